@@ -1,0 +1,19 @@
+import { build } from 'esbuild';
+
+await build({
+  entryPoints: {
+    extension: 'src/extension.ts',
+    cli: 'src/cli/main.ts',
+    helper: 'src/hooks/process/helper.ts',
+    search: 'src/agent/tools/searchWorker.ts',
+  },
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  target: 'node20',
+  external: ['vscode'],
+  // jsonc-parser's CommonJS build hides its imports from bundlers.
+  mainFields: ['module', 'main'],
+  logLevel: 'warning',
+});

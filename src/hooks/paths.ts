@@ -1,0 +1,38 @@
+import { readlinkSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+
+const MAX_LINKS = 40;
+
+/** Whether `child` is `parent` or lies under it. Follows no links. */
+export function isInside(parent: string, child: string): boolean {
+  const relative = path.relative(parent, child);
+  return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
+}
+
+/** Where a write to `file` would land: follows every link, also when the target does not exist yet. */
+export function realPath(file: string, linksLeft = MAX_LINKS): string {
+  try {
+    return realpathSync.native(file);
+  } catch {
+    const parent = path.dirname(file);
+    if (parent === file || linksLeft === 0) return file;
+    const realParent = realPath(parent, linksLeft);
+    const here = path.join(realParent, path.basename(file));
+    const target = linkTarget(here);
+    if (target === undefined) return here;
+    // Not path.resolve, which would fold `link/..` before the link is followed.
+    return realPath(path.isAbsolute(target) ? target : `${realParent}${path.sep}${target}`, linksLeft - 1);
+  }
+}
+
+function linkTarget(file: string): string | undefined {
+  try {
+    return readlinkSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
+export function toPosix(file: string): string {
+  return file.split(path.sep).join('/');
+}

@@ -1,0 +1,33 @@
+/** The one way Hookline starts a process, for hooks and for the agent's Bash tool alike. */
+export interface Runner {
+  /** Never rejects: every way a job can end is a result. */
+  run(job: Job, signal?: AbortSignal): Promise<JobResult>;
+  /** Ends every running job. */
+  dispose(): Promise<void>;
+}
+
+/** `default` is bash (else sh), or PowerShell on Windows. `prefer-bash` is Git Bash there if it is installed. */
+export type Shell = 'default' | 'prefer-bash' | 'bash' | 'powershell';
+
+export type Launch = { shell: Shell; script: string } | { program: string; args: string[] };
+
+export interface Job {
+  launch: Launch;
+  cwd: string;
+  /** Added to the environment that the runner was made with. */
+  env: Record<string, string>;
+  stdin: string;
+  timeoutMs: number;
+}
+
+export interface JobResult {
+  end: 'exited' | 'timed-out' | 'cancelled' | 'could-not-run';
+  /** Null unless it exited. Death by a signal is 128 plus the signal's number, as in a shell. */
+  exitCode: number | null;
+  stdout: string;
+  /** For `could-not-run`, a sentence that names the cause. */
+  stderr: string;
+  /** Whether the middle of either stream was dropped. */
+  cut: boolean;
+  ms: number;
+}
