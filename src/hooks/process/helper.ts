@@ -1,1 +1,40 @@
-export {};
+// The small process that starts hooks for the extension host, where each spawn would block every extension.
+import type { Reply, Request } from './protocol';
+import type { Job } from './runner';
+import { WarmRunner } from './warmRunner';
+
+let runner: WarmRunner | undefined;
+let leaving = false;
+const cancellers = new Map<number, AbortController>();
+
+process.on('message', (request: Request) => {
+  if (request.type === 'setup') runner = new WarmRunner(request.env);
+  else if (request.type === 'cancel') cancellers.get(request.id)?.abort();
+  else if (runner && !leaving) void run(runner, request.id, request.job);
+});
+
+// The channel closes however the host ends.
+for (const event of ['disconnect', 'SIGTERM', 'SIGINT', 'SIGHUP']) process.on(event, () => void leave());
+
+async function run(runner: WarmRunner, id: number, job: Job): Promise<void> {
+  const canceller = new AbortController();
+  cancellers.set(id, canceller);
+  const result = await runner.run(job, canceller.signal, (tree) => reply({ type: 'started', id, tree }));
+  cancellers.delete(id);
+  // Nobody cancelled the job, so the host has to see it as lost with the helper.
+  if (leaving) return;
+  reply({ type: 'finished', id, result }, () => {
+    if (!leaving) runner.prepareFor(job);
+  });
+}
+
+/** With a callback, sending to a dead host does not throw. */
+function reply(message: Reply, onSent = (): void => {}): void {
+  process.send?.(message, onSent);
+}
+
+async function leave(): Promise<void> {
+  leaving = true;
+  await runner?.dispose();
+  process.exit();
+}

@@ -1,0 +1,114 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import path from 'node:path';
+import { messageOf } from '../errors';
+import { inheritable } from './environment';
+import type { Reply, Request } from './protocol';
+import { emptyResult } from './results';
+import type { Job, JobResult } from './runner';
+import { endTree, type Tree } from './tree';
+
+/** A small heap keeps the helper's memory low and its forks quick. */
+const NODE_FLAGS = ['--max-semi-space-size=1'];
+
+interface JobInFlight {
+  startedAt: number;
+  tree?: Tree;
+  finish(result: JobResult): void;
+}
+
+/** The host's side of one helper, from its start to its death. */
+export class HelperProcess {
+  private readonly process: ChildProcess;
+  private readonly jobs = new Map<number, JobInFlight>();
+  private readonly gone: Promise<void>;
+  private nextId = 0;
+  private stopping = false;
+
+  constructor(script: string, env: NodeJS.ProcessEnv) {
+    this.process = spawn(process.execPath, [...NODE_FLAGS, path.resolve(script)], {
+      // Holding on to no folder that someone may want to remove.
+      cwd: path.parse(process.execPath).root,
+      env: { ...inheritable(env), NODE_OPTIONS: undefined, ELECTRON_RUN_AS_NODE: '1' },
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      // A signal to the host's group must leave the helper alive to clean up.
+      detached: true,
+      windowsHide: true,
+    });
+    this.process.on('message', (reply: Reply) => this.receive(reply));
+    this.gone = this.death().then((cause) => this.abandonJobs(cause));
+    this.send({ type: 'setup', env });
+    this.holdHostWhileBusy();
+  }
+
+  get usable(): boolean {
+    return this.process.connected;
+  }
+
+  run(job: Job, signal?: AbortSignal): Promise<JobResult> {
+    const id = this.nextId++;
+    const startedAt = performance.now();
+    const cancel = (): void => this.send({ type: 'cancel', id });
+    return new Promise((resolve) => {
+      this.send({ type: 'run', id, job });
+      signal?.addEventListener('abort', cancel);
+      const finish = (result: JobResult): void => {
+        signal?.removeEventListener('abort', cancel);
+        this.jobs.delete(id);
+        this.holdHostWhileBusy();
+        resolve(result);
+      };
+      this.jobs.set(id, { startedAt, finish });
+      this.holdHostWhileBusy();
+    });
+  }
+
+  /** Cancels every job, and waits until the helper has exited. */
+  stop(): Promise<void> {
+    this.stopping = true;
+    this.holdHostWhileBusy();
+    if (this.process.connected) this.process.disconnect();
+    return this.gone;
+  }
+
+  private send(request: Request): void {
+    // A failure here means that the helper is dead, which is handled once, where that is noticed.
+    if (this.process.connected) this.process.send(request, () => {});
+  }
+
+  private receive(reply: Reply): void {
+    const job = this.jobs.get(reply.id);
+    if (!job) return;
+    if (reply.type === 'started') job.tree = reply.tree;
+    else job.finish(reply.result);
+  }
+
+  private holdHostWhileBusy(): void {
+    const action = this.jobs.size > 0 || this.stopping ? 'ref' : 'unref';
+    this.process[action]();
+    this.process.channel?.[action]();
+  }
+
+  /** Resolves with the cause, once the helper's last message has been read. */
+  private death(): Promise<string> {
+    const disconnected = new Promise((resolve) => this.process.once('disconnect', resolve));
+    return new Promise((resolve) => {
+      this.process.on('error', (error) => resolve(messageOf(error)));
+      this.process.once(
+        'exit',
+        (code, signal) => void disconnected.then(() => resolve(signal ?? `exit code ${code}`)),
+      );
+    });
+  }
+
+  private async abandonJobs(cause: string): Promise<void> {
+    const abandon = async (job: JobInFlight): Promise<void> => {
+      if (job.tree) await endTree(job.tree);
+      job.finish(
+        this.stopping
+          ? emptyResult('cancelled', job.startedAt)
+          : emptyResult('could-not-run', job.startedAt, `Hookline's helper process stopped (${cause}).`),
+      );
+    };
+    await Promise.all([...this.jobs.values()].map(abandon));
+  }
+}

@@ -1,0 +1,12 @@
+import type { Job, JobResult } from './runner';
+import type { Tree } from './tree';
+
+/** From the host to the helper. `setup` comes first. */
+export type Request =
+  | { type: 'setup'; env: NodeJS.ProcessEnv }
+  | { type: 'run'; id: number; job: Job }
+  | { type: 'cancel'; id: number };
+
+/** From the helper to the host. */
+export type Reply =
+  { type: 'started'; id: number; tree: Tree } | { type: 'finished'; id: number; result: JobResult };
