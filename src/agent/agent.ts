@@ -1,0 +1,92 @@
+import { homedir } from 'node:os';
+import type { Session } from '../api';
+import { messageOf } from '../hooks/errors';
+import type { Runner } from '../hooks/process/runner';
+import { Approvals, type ProtectionOf } from './approvals';
+import { Conversation, type EarlierTurn } from './conversation';
+import type { Model } from './model';
+import { BUILT_IN_TOOLS } from './tools/builtIn';
+import { SeenFiles } from './tools/seenFiles';
+import type { Tool, ToolContext } from './tools/tool';
+import { Turn, type TurnEnd } from './turn';
+import type { AgentUi } from './ui';
+
+export interface AgentOptions {
+  session: Session;
+  runner: Runner;
+  /** CLAUDE_ENV_FILE: sourced before each Bash call, if it exists. */
+  envFile: string;
+  /** Path of the built search worker. */
+  searchScript: string;
+  protection: ProtectionOf;
+  earlier?: readonly EarlierTurn[];
+  /** What `~` means, and the working directory of a chat without a folder. */
+  home?: string;
+}
+
+export interface TurnOptions {
+  prompt: string;
+  model: Model;
+  ui: AgentUi;
+  signal: AbortSignal;
+  /** Used only while the conversation is still empty. */
+  earlier?: readonly EarlierTurn[];
+  /** Offered beside the built-in tools, in this turn only. */
+  extraTools?: readonly Tool[];
+}
+
+/** One chat: its conversation, and what the user approved for the rest of it. */
+export class Agent {
+  private readonly conversation = new Conversation();
+  private readonly session: Session;
+  private readonly context: ToolContext;
+  private readonly approvals: Approvals;
+  private lastTurn: Promise<unknown> = Promise.resolve();
+
+  constructor({
+    session,
+    runner,
+    envFile,
+    searchScript,
+    protection,
+    earlier,
+    home = homedir(),
+  }: AgentOptions) {
+    const cwd = session.folder ?? home;
+    this.session = session;
+    this.context = { cwd, home, runner, envFile, searchScript, seen: new SeenFiles() };
+    this.approvals = new Approvals(session, cwd, protection);
+    this.conversation.resume(earlier);
+  }
+
+  /** A failure is told to the user as a note, and the chat can go on afterwards. */
+  turn(options: TurnOptions): Promise<TurnEnd> {
+    // A cancelled turn may still be winding down when the next prompt arrives.
+    const run = (): Promise<TurnEnd> => this.runTurn(options);
+    const turn = this.lastTurn.then(run, run);
+    this.lastTurn = turn;
+    return turn;
+  }
+
+  private async runTurn({
+    prompt,
+    model,
+    ui,
+    signal,
+    earlier,
+    extraTools = [],
+  }: TurnOptions): Promise<TurnEnd> {
+    const { session, context, approvals, conversation } = this;
+    const tools = [...BUILT_IN_TOOLS, ...extraTools];
+    conversation.resume(earlier);
+    try {
+      return await new Turn(conversation, model, { session, tools, context, approvals, ui, signal }).run(
+        prompt,
+      );
+    } catch (error) {
+      if (signal.aborted) return 'cancelled';
+      ui.note(messageOf(error));
+      return 'failed';
+    }
+  }
+}

@@ -1,0 +1,93 @@
+import type { Session } from '../api';
+import { isInside, realPath } from '../hooks/paths';
+import type { Effect } from './tools/tool';
+import type { Question } from './ui';
+
+export type Protection = 'hook-file' | 'state' | 'script';
+export type ProtectionOf = (absolutePath: string) => Protection | undefined;
+
+export type Verdict =
+  | { kind: 'go' }
+  | { kind: 'refuse'; reason: string }
+  | { kind: 'ask'; question: Question; beyondFolder?: boolean };
+
+const GO: Verdict = { kind: 'go' };
+
+/** Decides which calls need the user's approval, and remembers what was approved for the whole chat. */
+export class Approvals {
+  private readonly commands = new Set<string>();
+  private edits = false;
+
+  constructor(
+    private readonly session: Pick<Session, 'folder' | 'access'>,
+    private readonly cwd: string,
+    private readonly protection: ProtectionOf,
+  ) {}
+
+  /** `cleared` means that a hook allowed the call, or the user answered a hook's question about it. */
+  judge(effect: Effect, cleared: boolean): Verdict {
+    const { access } = this.session;
+    if (access === 'read-only' && effect.kind !== 'read') return refuse('This chat is read-only.');
+    const approved = cleared || access === 'full';
+    switch (effect.kind) {
+      case 'read':
+        return this.judgeReach('Read', effect.path) ?? GO;
+      case 'edit':
+        return this.judgeEdit(effect.path, approved);
+      case 'command':
+        return this.judgeCommand(effect.command, approved);
+    }
+  }
+
+  extend(effect: Effect): void {
+    if (effect.kind === 'command') this.commands.add(effect.command);
+    if (effect.kind === 'edit') this.edits = true;
+  }
+
+  private judgeCommand(command: string, approved: boolean): Verdict {
+    if (approved || this.commands.has(command)) return GO;
+    const question = {
+      title: 'Run this command?',
+      detail: `In ${this.cwd}`,
+      code: { language: 'bash', text: command },
+      always: 'Allow this command in this chat',
+    };
+    return { kind: 'ask', question };
+  }
+
+  private judgeEdit(file: string, approved: boolean): Verdict {
+    const kinds = [file, realPath(file)].map((name) => this.protection(name));
+    if (kinds.includes('hook-file'))
+      return refuse(`${file} defines hooks, so Write and Edit do not change it.`);
+    if (kinds.includes('state')) return refuse(`${file} is Hookline's own state, which cannot be edited.`);
+    const reach = this.judgeReach('Change', file);
+    if (kinds.includes('script')) {
+      const question = { title: 'Change a script that a hook runs?', detail: describe(file) };
+      return { kind: 'ask', question, beyondFolder: reach !== undefined };
+    }
+    if (reach) return reach;
+    if (approved || this.edits) return GO;
+    const question = {
+      title: 'Change this file?',
+      detail: describe(file),
+      always: 'Allow edits in this chat',
+    };
+    return { kind: 'ask', question };
+  }
+
+  private judgeReach(verb: string, file: string): Verdict | undefined {
+    const { access, folder } = this.session;
+    if (access === 'full' || (folder !== undefined && isInside(folder, realPath(file)))) return undefined;
+    const question = { title: `${verb} a path beyond this chat's folder?`, detail: describe(file) };
+    return { kind: 'ask', question, beyondFolder: true };
+  }
+}
+
+function refuse(reason: string): Verdict {
+  return { kind: 'refuse', reason };
+}
+
+function describe(file: string): string {
+  const real = realPath(file);
+  return real === file ? file : `${file}, which leads to ${real}`;
+}

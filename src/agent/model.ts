@@ -1,0 +1,39 @@
+/** A language model, as far as the agent needs one. */
+export interface Model {
+  readonly maxInputTokens: number;
+  /** Streams one reply. Throws an error whose message is fit to show the user. */
+  reply(request: ModelRequest, signal: AbortSignal): AsyncIterable<ReplyPart>;
+}
+
+export interface ModelRequest {
+  system: string;
+  messages: Message[];
+  tools: ToolSpec[];
+}
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** A JSON schema. */
+  inputSchema: object;
+}
+
+/** Text, or a tool call. */
+export type ReplyPart = string | ModelCall;
+
+export interface ModelCall {
+  id: string;
+  name: string;
+  input: object;
+}
+
+export interface CallResult {
+  callId: string;
+  text: string;
+}
+
+/** An assistant message with calls is always followed by a tool message with one result for each. */
+export type Message =
+  | { role: 'user'; text: string }
+  | { role: 'assistant'; text: string; calls: ModelCall[] }
+  | { role: 'tool'; results: CallResult[] };

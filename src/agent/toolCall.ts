@@ -1,0 +1,118 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Session, ToolInput, ToolOutcome } from '../api';
+import { messageOf } from '../hooks/errors';
+import type { Approvals } from './approvals';
+import type { ModelCall } from './model';
+import { cutMiddle, shortLine } from './text';
+import { MAX_OUTPUT, type Action, type Tool, type ToolContext } from './tools/tool';
+import type { AgentUi, Step } from './ui';
+
+export interface CallScope {
+  session: Session;
+  tools: readonly Tool[];
+  context: ToolContext;
+  approvals: Approvals;
+  ui: AgentUi;
+  signal: AbortSignal;
+}
+
+export interface CallReport {
+  /** The call's result, for the model. */
+  text: string;
+  fromHooks: string[];
+  halted: boolean;
+}
+
+const LEADS: Record<Step['end'], string> = {
+  ran: '',
+  failed: 'Error: ',
+  blocked: 'A hook blocked this call: ',
+  refused: 'Not run: ',
+  cancelled: 'The user cancelled this call. ',
+};
+
+/** Takes one call of the model through validation, hooks, approval and the tool. */
+export async function performCall(call: ModelCall, scope: CallScope): Promise<CallReport> {
+  const { session, context, ui, signal } = scope;
+  let summary = '';
+  let output = '';
+  let rewrite = '';
+  let outcome: Omit<ToolOutcome, 'input'>;
+  try {
+    const tool = findTool(scope.tools, call.name);
+    const asked = tool.prepare(call.input, context);
+    summary = asked.summary;
+    const prepareFinal = (input: ToolInput): Action => {
+      if (isDeepStrictEqual(input, asked.input)) return asked;
+      rewrite = `A hook changed the input of this call to ${cutMiddle(JSON.stringify(input), 2000)}\n\n`;
+      const action = tool.prepare(input, context);
+      summary = action.summary;
+      return action;
+    };
+    // Only `approve` can make the call runnable. What goes wrong there is the tool's failure, not a refusal.
+    let approved: Action | Error = new Error('The call was not approved.');
+    outcome = await session.runTool(
+      {
+        ...call,
+        input: asked.input,
+        async approve(input, clearedBy) {
+          try {
+            const action = prepareFinal(input);
+            const refusal = await seekApproval(action, clearedBy !== undefined, scope);
+            if (refusal === undefined) approved = action;
+            return refusal;
+          } catch (error) {
+            approved = new Error(messageOf(error));
+            return undefined;
+          }
+        },
+        async run() {
+          if (approved instanceof Error) throw approved;
+          signal.throwIfAborted();
+          ui.progress?.(`${call.name} ${shortLine(summary)}`);
+          const result = await approved.run(signal);
+          output = result.text;
+          return result.response;
+        },
+      },
+      signal,
+    );
+  } catch (error) {
+    outcome = { status: 'failed', reason: messageOf(error), context: [] };
+  }
+
+  const end = signal.aborted && outcome.status !== 'ran' ? 'cancelled' : outcome.status;
+  const reason = end === 'ran' ? '' : outcome.reason;
+  ui.step({ tool: shortLine(call.name), summary: shortLine(summary), end, reason: shortLine(reason) });
+  return {
+    text: rewrite + LEADS[end] + cutMiddle(end === 'ran' ? output || '(no output)' : reason, MAX_OUTPUT),
+    fromHooks: outcome.context,
+    halted: outcome.halt !== undefined,
+  };
+}
+
+function findTool(tools: readonly Tool[], name: string): Tool {
+  const tool = tools.find((candidate) => candidate.name === name);
+  if (tool) return tool;
+  throw new Error(
+    `There is no tool named ${name}. Use one of: ${tools.map((each) => each.name).join(', ')}.`,
+  );
+}
+
+/** Gives the reason for a refusal. Throws, without troubling the user, if the action is bound to fail. */
+async function seekApproval(action: Action, cleared: boolean, scope: CallScope): Promise<string | undefined> {
+  const verdict = scope.approvals.judge(action.effect, cleared);
+  if (verdict.kind === 'go') return undefined;
+  if (verdict.kind === 'refuse') return verdict.reason;
+
+  const { question, beyondFolder } = verdict;
+  const preview = await action.preview?.().catch((error: unknown) => {
+    // Even the error would tell the model something about a file that it may not read yet.
+    if (!beyondFolder) throw error;
+    return undefined;
+  });
+  const answer = await scope.ui.ask(preview ? { ...question, code: preview } : question, scope.signal);
+  if (answer === 'refuse' || scope.signal.aborted) return 'The user refused this call.';
+  if (answer === 'always' && question.always) scope.approvals.extend(action.effect);
+  return undefined;
+}

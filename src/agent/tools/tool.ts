@@ -1,0 +1,43 @@
+import type { ToolInput } from '../../api';
+import type { Runner } from '../../hooks/process/runner';
+import type { ToolSpec } from '../model';
+import type { Question } from '../ui';
+import type { SeenFiles } from './seenFiles';
+
+/** The most characters of one result that the model gets. */
+export const MAX_OUTPUT = 40_000;
+
+export interface Tool extends ToolSpec {
+  /** Validates and normalises the input, and touches nothing. Throws a message for the model. */
+  prepare(input: unknown, context: ToolContext): Action;
+}
+
+export interface ToolContext {
+  cwd: string;
+  home: string;
+  runner: Runner;
+  envFile: string;
+  searchScript: string;
+  seen: SeenFiles;
+}
+
+/** One valid call, ready to be judged and run. */
+export interface Action {
+  /** What hooks get as `tool_input`. */
+  input: ToolInput;
+  summary: string;
+  effect: Effect;
+  /** What to show when approval is needed. Rejects if running would fail too. */
+  preview?(): Promise<Question['code']>;
+  run(signal: AbortSignal): Promise<ToolResult>;
+}
+
+/** What approval is about. Paths are absolute. */
+export type Effect = { kind: 'read' | 'edit'; path: string } | { kind: 'command'; command: string };
+
+export interface ToolResult {
+  /** What hooks get as `tool_response`. */
+  response: unknown;
+  /** What the model reads. */
+  text: string;
+}
