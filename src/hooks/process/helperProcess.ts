@@ -7,8 +7,8 @@ import { emptyResult } from './results';
 import type { Job, JobResult } from './runner';
 import { endTree, type Tree } from './tree';
 
-/** A small heap keeps the helper's memory low and its forks quick. */
-const NODE_FLAGS = ['--max-semi-space-size=1'];
+/** A small heap and no compiler keep the helper's memory low and its forks quick. */
+const NODE_FLAGS = ['--max-semi-space-size=1', '--jitless'];
 
 interface JobInFlight {
   startedAt: number;

@@ -6,11 +6,15 @@ const SETUP = [
   '$OutputEncoding = [Text.UTF8Encoding]::new($false)',
   // This fails where there is no console.
   'try { [Console]::InputEncoding = [Console]::OutputEncoding = $OutputEncoding } catch {}',
-  '$hooklineScript = $env:HOOKLINE_SCRIPT',
+  'try { $hooklineScript = [scriptblock]::Create($env:HOOKLINE_SCRIPT) } ' +
+    'catch { [Console]::Error.WriteLine($_.Exception.InnerException.Message); exit 1 }',
   '$env:HOOKLINE_SCRIPT = $null',
+  '$hooklineSucceeded = $true',
+  '$LASTEXITCODE = 0',
 ];
 
-const RUN = '. ([scriptblock]::Create($hooklineScript))';
+/** Without Out-Default, the exit would drop a table that is still being laid out. */
+const RUN = '. $hooklineScript | Out-Default';
 
 /** Filling `$input` uses stdin up, so `[Console]::In` gets a copy. */
 const RUN_WITH_INPUT =
@@ -18,8 +22,7 @@ const RUN_WITH_INPUT =
   `$hooklineStdin | ${RUN}`;
 
 /** PowerShell by itself turns every failure into 1, which would lose a child's blocking 2. */
-const KEEP_EXIT_CODE =
-  'if ($?) { exit 0 }; if (Test-Path variable:LASTEXITCODE) { if ($LASTEXITCODE) { exit $LASTEXITCODE } }; exit 1';
+const EXIT = 'if ($hooklineSucceeded) { exit 0 }; if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1';
 
 /**
  * The script travels in the environment, out of reach of Windows' command-line quoting.
@@ -34,7 +37,7 @@ export function powershellArguments(
     .map((name) => `try { $${name} = $env:${name} } catch {}`);
   const run = /\$input\b/i.test(script) ? RUN_WITH_INPUT : RUN;
   return {
-    args: [...OPTIONS, [...SETUP, ...copies, run].join('; ')],
-    scriptEnv: { HOOKLINE_SCRIPT: `${script}\n\n${KEEP_EXIT_CODE}` },
+    args: [...OPTIONS, [...SETUP, ...copies, run, EXIT].join('; ')],
+    scriptEnv: { HOOKLINE_SCRIPT: `${script}\n\n$hooklineSucceeded = $?` },
   };
 }
