@@ -1,0 +1,57 @@
+const { randomUUID } = require('node:crypto');
+const vscode = require('vscode');
+const { demoReply } = require('./demo');
+const { plainMessage } = require('./messages');
+const { scriptedReply } = require('./turns');
+
+const MODEL = {
+  id: 'scripted',
+  name: 'Scripted model (not an AI)',
+  family: 'scripted',
+  version: '1',
+  maxInputTokens: 200_000,
+  maxOutputTokens: 8_000,
+  capabilities: { toolCalling: true },
+  isDefault: true,
+  isUserSelectable: true,
+};
+
+const OPEN_CHAT = {
+  title: 'Open Chat',
+  command: 'workbench.action.chat.open',
+  arguments: [{ query: '@hookline add a French greeting', isPartialQuery: true }],
+};
+
+const turnsDir = process.env.SCRIPTED_MODEL_DIR;
+
+async function respond(_model, messages, options, progress, token) {
+  const request = { messages: messages.map(plainMessage), tools: options.tools ?? [] };
+  const reply = (turnsDir && scriptedReply(turnsDir, request)) || demoReply(request.messages);
+
+  if (reply.text) progress.report(new vscode.LanguageModelTextPart(reply.text));
+  for (const { id = randomUUID(), name, input } of reply.calls ?? []) {
+    progress.report(new vscode.LanguageModelToolCallPart(id, name, input));
+  }
+  if (reply.hang) await new Promise((resolve) => token.onCancellationRequested(resolve));
+  if (reply.error) throw new Error(reply.error);
+}
+
+exports.activate = async ({ subscriptions }) => {
+  subscriptions.push(
+    vscode.lm.registerLanguageModelChatProvider('scripted', {
+      provideLanguageModelChatInformation: () => [MODEL],
+      provideLanguageModelChatResponse: respond,
+      provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
+    }),
+  );
+  // Chat does not list a provider's models until someone has asked for them.
+  await vscode.lm.selectChatModels({ vendor: 'scripted' });
+
+  // Tests wait for this label: it shows that the model is ready.
+  const label = vscode.window.createStatusBarItem('label', vscode.StatusBarAlignment.Right);
+  Object.assign(label, { text: '$(beaker) Scripted model', command: OPEN_CHAT });
+  label.show();
+  subscriptions.push(label);
+
+  if (!turnsDir) await vscode.commands.executeCommand(OPEN_CHAT.command, ...OPEN_CHAT.arguments);
+};
