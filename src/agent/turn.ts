@@ -14,6 +14,7 @@ const MAX_FORCED = 8;
 /** One prompt, and the model's work on it. */
 export class Turn {
   private timesForced = 0;
+  private hasSpoken = false;
 
   constructor(
     private readonly conversation: Conversation,
@@ -64,8 +65,10 @@ export class Turn {
     try {
       await streamReply(this.model, request, signal, (part) => {
         if (typeof part === 'string') {
+          // Each reply starts a paragraph, or it would run into the one before.
+          ui.text(this.hasSpoken && !text ? `\n\n${part}` : part);
           text += part;
-          ui.text(part);
+          this.hasSpoken ||= text !== '';
         } else {
           calls.push({ ...part, id: this.conversation.uniqueCallId(part.id) });
         }
