@@ -36,7 +36,7 @@ async function respond(_model, messages, options, progress, token) {
   if (reply.error) throw new Error(reply.error);
 }
 
-exports.activate = async ({ subscriptions }) => {
+exports.activate = ({ subscriptions }) => {
   subscriptions.push(
     vscode.lm.registerLanguageModelChatProvider('scripted', {
       provideLanguageModelChatInformation: () => [MODEL],
@@ -44,6 +44,11 @@ exports.activate = async ({ subscriptions }) => {
       provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
     }),
   );
+  // Not awaited: asking for the models waits for this very activation to end.
+  void announce(subscriptions);
+};
+
+async function announce(subscriptions) {
   // Chat does not list a provider's models until someone has asked for them.
   await vscode.lm.selectChatModels({ vendor: 'scripted' });
 
@@ -54,4 +59,4 @@ exports.activate = async ({ subscriptions }) => {
   subscriptions.push(label);
 
   if (!turnsDir) await vscode.commands.executeCommand(OPEN_CHAT.command, ...OPEN_CHAT.arguments);
-};
+}

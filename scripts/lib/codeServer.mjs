@@ -1,5 +1,5 @@
 import { execFile, spawn } from 'node:child_process';
-import { copyFileSync, cpSync } from 'node:fs';
+import { copyFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 
@@ -50,14 +50,22 @@ export async function startCodeServer({ program, profile, vsix, extensions, pass
 }
 
 async function install(program, profile, vsix, folders, options) {
-  // Folders go first: the editor only adopts those it finds before it has written its list of extensions.
-  folders.forEach((folder, index) =>
-    cpSync(folder, path.join(profile.extensions, `local-${index}`), { recursive: true }),
-  );
+  // The editor loads only what this list names. Installing the .vsix adds to it.
+  const list = folders.map((folder) => copyExtension(folder, profile.extensions));
+  writeFileSync(path.join(profile.extensions, 'extensions.json'), JSON.stringify(list));
   // conda-forge's launcher splits arguments at spaces, which the original path may hold.
   const copy = path.join(profile.dir, 'extension.vsix');
   copyFileSync(vsix, copy);
   await promisify(execFile)(program, [...profile.args, '--install-extension', copy], options);
+}
+
+function copyExtension(folder, extensionsDir) {
+  const { publisher, name, version } = JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8'));
+  const id = `${publisher}.${name}`;
+  const relativeLocation = `${id}-${version}`;
+  const target = path.join(extensionsDir, relativeLocation);
+  cpSync(folder, target, { recursive: true });
+  return { identifier: { id }, version, relativeLocation, location: { scheme: 'file', path: target } };
 }
 
 function listeningPort(server) {
