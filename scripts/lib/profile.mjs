@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
@@ -20,8 +20,7 @@ export function createProfile(settings = {}) {
   const settingsFile = path.join(userData, 'User', 'settings.json');
   for (const folder of [home, extensions, path.dirname(settingsFile)]) mkdirSync(folder, { recursive: true });
 
-  const writeSettings = (values) => writeFileSync(settingsFile, JSON.stringify(values, null, 2));
-  writeSettings({ ...SETTINGS, ...settings });
+  writeFileSync(settingsFile, JSON.stringify({ ...SETTINGS, ...settings }, null, 2));
 
   return {
     dir,
@@ -30,8 +29,6 @@ export function createProfile(settings = {}) {
     extensions,
     args: ['--user-data-dir', userData, '--extensions-dir', extensions],
     env: { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8' },
-    updateSettings: (changes) =>
-      writeSettings({ ...JSON.parse(readFileSync(settingsFile, 'utf8')), ...changes }),
     remove: () => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }),
   };
 }

@@ -60,14 +60,10 @@ export class Editor {
   /** Opens a folder, a .code-workspace file or an empty window. Open windows share their globalState. */
   async open(target?: string) {
     this.context ??= await this.browser.newContext({ viewport: { width: 1400, height: 1000 } });
-    const window = new EditorWindow(await this.context.newPage(), this.turnsDir, this.profile);
+    const window = new EditorWindow(await this.context.newPage(), this.turnsDir);
     this.windows.push(window);
     await window.load(this.server.addressOf(target));
     return window;
-  }
-
-  updateSettings(changes: Record<string, unknown>) {
-    this.profile.updateSettings(changes);
   }
 
   /** Closes every window and forgets globalState, which lives in the browser. */

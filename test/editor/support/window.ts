@@ -28,18 +28,29 @@ export function toolCall(name: string, input: object): Reply {
   return { calls: [{ name, input }] };
 }
 
+/** Runs in the page. A run of buttons or a paragraph of links is one question, placed by its first link. */
+function questionPlaces(links: Element[]) {
+  return links.map((link) => {
+    let start = link.closest('.chat-command-button, p') ?? link;
+    while (start.previousElementSibling?.matches('.chat-command-button'))
+      start = start.previousElementSibling;
+    return [...link.closest('.interactive-response').querySelectorAll('a')].findIndex((a) =>
+      start.contains(a),
+    );
+  });
+}
+
 /** A window of the editor, with its Chat view. */
 export class EditorWindow extends Workbench {
   /** What reached the model since this window's last prompt. */
   modelRequests: () => ModelRequest[] = () => [];
-  private readonly clicks = new Map<string, number>();
+  private answeredUpTo = -1;
 
   constructor(
     page: Page,
     private readonly turnsDir: string,
-    profile,
   ) {
-    super(page, profile);
+    super(page);
   }
 
   private get chatView() {
@@ -61,17 +72,24 @@ export class EditorWindow extends Workbench {
     this.modelRequests = scriptTurn(this.turnsDir, prompt.replace(/^(@\S+\s*)?(\/\S+\s*)?/, ''), replies);
     if (!(await this.chatView.isVisible())) await this.openChat();
     const previous = await this.responseId();
+    this.answeredUpTo = -1;
 
-    const input = this.chatView.locator('.interactive-input-part .monaco-editor').last();
-    await input.locator('.native-edit-context, textarea.inputarea').focus();
-    await this.page.keyboard.press('ControlOrMeta+A');
-    // The last space closes the list of suggestions, which would take the Enter key.
-    await this.page.keyboard.insertText(`${prompt.startsWith('@') ? '' : '@hookline '}${prompt} `);
+    await this.clearInput();
+    // A space closes the suggestions for a name or command, which would take the Enter key.
+    const end = /(^|\s)[@/#]\S*$/.test(prompt) ? ' ' : '';
+    await this.page.keyboard.insertText(`${prompt.startsWith('@') ? '' : '@hookline '}${prompt}${end}`);
     await this.chatView.locator('.chat-execute-toolbar .codicon-arrow-up:not(.disabled)').waitFor();
     await this.page.keyboard.press('Enter');
 
     const hasBegun = async () => ![previous, undefined].includes(await this.responseId());
     await eventually(hasBegun, `a response to "${prompt}"`, TIMEOUT_MS);
+  }
+
+  private async clearInput() {
+    const input = this.chatView.locator('.interactive-input-part .monaco-editor').last();
+    await input.locator('.native-edit-context, textarea.inputarea').focus();
+    await this.page.keyboard.press('ControlOrMeta+A');
+    await this.page.keyboard.press('Backspace');
   }
 
   /** Rows are reused as the list scrolls, so a response is known by its place in the list. */
@@ -107,14 +125,18 @@ export class EditorWindow extends Workbench {
   }
 
   /**
-   * Clicks the first button or link of that label in the newest response that has not been clicked yet.
-   * Answered questions keep their buttons, so a second call waits for the next question.
+   * Answers a question in the newest response. Answered questions keep their buttons, so each call waits
+   * for a later question than the last call did. For a click that answers nothing, use `chatButtons`.
    */
   async clickInChat(label: Text) {
-    const key = `${await this.responseId()} ${label}`;
-    const clicks = this.clicks.get(key) ?? 0;
-    await this.chatButtons(label).nth(clicks).click();
-    this.clicks.set(key, clicks + 1);
+    const buttons = this.chatButtons(label);
+    const newQuestion = async () => {
+      const places = await buttons.evaluateAll(questionPlaces);
+      return places.at(-1) > this.answeredUpTo && places;
+    };
+    const places = await eventually(newQuestion, `a new "${label}" button in the chat`, TIMEOUT_MS);
+    await buttons.nth(places.length - 1).click();
+    this.answeredUpTo = places.at(-1);
   }
 
   /** The buttons and links of that label in the newest response. */
@@ -123,6 +145,8 @@ export class EditorWindow extends Workbench {
   }
 
   async cancelChat() {
+    // Cancel only shows while the input is empty, and a sticky participant leaves its name there.
+    await this.clearInput();
     await this.chatView
       .locator('.chat-execute-toolbar')
       .getByRole('button', { name: /^Cancel/ })
@@ -131,8 +155,10 @@ export class EditorWindow extends Workbench {
   }
 
   async newChat() {
-    await this.command('Chat: New Chat');
+    await this.page
+      .getByRole('button', { name: /^New Chat\b/ })
+      .first()
+      .click();
     await this.response.waitFor({ state: 'hidden' });
-    this.clicks.clear();
   }
 }

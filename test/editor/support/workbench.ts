@@ -10,7 +10,7 @@ export const TIMEOUT_MS = 40_000;
 const THEMES = {
   light: { name: 'Light Modern', className: 'vs' },
   dark: { name: 'Dark Modern', className: 'vs-dark' },
-  'high-contrast': { name: 'Default High Contrast', className: 'hc-black' },
+  'high-contrast': { name: 'Dark High Contrast', className: 'hc-black' },
 };
 
 /** VS Code draws spaces as no-break spaces in many places. */
@@ -26,10 +26,7 @@ export function exactly(label: Text) {
 
 /** Everything in a window but Chat. */
 export class Workbench {
-  constructor(
-    readonly page: Page,
-    private readonly profile,
-  ) {
+  constructor(readonly page: Page) {
     page.setDefaultTimeout(TIMEOUT_MS);
   }
 
@@ -130,7 +127,9 @@ export class Workbench {
 
   async setTheme(theme: keyof typeof THEMES) {
     const { name, className } = THEMES[theme];
-    this.profile.updateSettings({ 'workbench.colorTheme': name });
+    await this.command('Preferences: Color Theme');
+    await this.page.getByPlaceholder('Select Color Theme').fill(name);
+    await this.pick(exactly(name));
     await this.page.locator(`.monaco-workbench.${className}`).waitFor();
   }
 
