@@ -35,7 +35,9 @@ export class Workbench {
     await this.ready();
   }
 
-  async reload() {
+  /** In a browser, chats are saved every five seconds and not on reload. `keepChat` waits that out. */
+  async reload({ keepChat = false } = {}) {
+    if (keepChat) await this.page.waitForTimeout(8000);
     // The command, unlike the browser's reload, lets the window save its state first.
     await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
     await this.ready();
