@@ -36,7 +36,7 @@ export interface Session {
   runTool(call: ToolCall, signal?: AbortSignal): Promise<ToolOutcome>;
   /** Reminders from SessionStart and async hooks since the last call. Add them to the next request. */
   takeReminders(): string[];
-  /** Fires SessionEnd, stops async hooks and deletes the session's files. */
+  /** Fires SessionEnd and deletes the session's files. */
   end(reason?: 'clear' | 'other'): Promise<void>;
 }
 

@@ -1,0 +1,78 @@
+import type { Node } from 'jsonc-parser';
+import { hash } from './hash';
+import type { Shell } from './process/runner';
+import { memoize } from './values';
+
+/** What decides whether a hook applies to an event. */
+export interface Trigger {
+  event: string;
+  /** Empty for every call. */
+  matcher: string;
+  /** The `if` field: a permission rule, or text to find in the tool's input. */
+  condition?: { kind: 'rule' | 'substring'; text: string };
+}
+
+/** Every field that affects what a hook does. Trust covers exactly these. */
+export interface Behaviour extends Trigger {
+  command: string;
+  /** Present, even if empty, for a hook that runs without a shell. */
+  args?: string[];
+  shell: Shell;
+  timeoutMs: number;
+  statusMessage?: string;
+  async: boolean;
+  onFailure: 'continue' | 'block';
+  /** Stdin also carries `toolName` and `toolInput`. */
+  camelCaseInput?: boolean;
+  /** Every non-zero exit blocks, with all output as the reason. */
+  anyExitBlocks?: boolean;
+}
+
+export interface Hook extends Behaviour {
+  file: string;
+  line: number;
+  /** Where it is written, for squiggles and edits. The matcher is often on the enclosing group. */
+  nodes: { handler: Node; event: Node; matcher?: Node };
+}
+
+export interface Problem {
+  severity: 'error' | 'warning';
+  file: string;
+  line: number;
+  message: string;
+  span?: { offset: number; length: number };
+  /** A hook that the author wrote is not loaded, which a chat must mention. */
+  dropsHooks?: boolean;
+}
+
+export const signatureOf = memoize((hook: Behaviour): string =>
+  hash(
+    JSON.stringify([
+      hook.event,
+      hook.matcher,
+      hook.condition,
+      hook.command,
+      hook.args,
+      hook.shell,
+      hook.timeoutMs,
+      hook.statusMessage,
+      hook.async,
+      hook.onFailure,
+      hook.camelCaseInput,
+      hook.anyExitBlocks,
+    ]),
+  ),
+);
+
+/** The command with its arguments, quoted so that their boundaries show. */
+export function commandLine({ command, args }: Pick<Behaviour, 'command' | 'args'>): string {
+  return args ? [command, ...args].map(quoteWord).join(' ') : command;
+}
+
+export function quoteWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function matcherLabel({ matcher }: Pick<Trigger, 'matcher'>): string {
+  return matcher === '' || matcher === '*' ? 'every call' : matcher;
+}

@@ -1,0 +1,50 @@
+import { parseShell, type ShellLine } from '../shell/line';
+import { unwrap } from '../shell/wrappers';
+import { memoize } from '../values';
+
+/** Parsing takes about a millisecond for 10,000 characters; a longer line matches unparsed. */
+const MAX_PARSED_CHARS = 1_000_000;
+
+const lineOf = memoize((input: { command: string }) =>
+  input.command.length > MAX_PARSED_CHARS ? undefined : spellings(parseShell(input.command)),
+);
+
+/** Whether any simple command in the line fits the pattern. A line that cannot be understood does. */
+export function commandMatches(pattern: string, input: { command: string }): boolean {
+  const commands = lineOf(input);
+  if (!commands) return true;
+  const wildcard = pattern.replace(/\s+/g, ' ').replace(/:\*$/, ' *');
+  const forms = [wildcard.split('*'), ...(wildcard.endsWith(' *') ? [wildcard.slice(0, -2).split('*')] : [])];
+  // A pattern with an operator in it, such as `curl * | sh`, can only mean the whole line.
+  const candidates = /[|&;<>]/.test(pattern)
+    ? [...commands, input.command.trim().replace(/\s+/g, ' ')]
+    : commands;
+  return candidates.some((command) => forms.some((pieces) => fits(pieces, command)));
+}
+
+/** Each command with and without its quotes and its wrappers, or undefined if some program is unknown. */
+function spellings(line: ShellLine): string[] | undefined {
+  if (line.error !== undefined) return undefined;
+  const stages = line.commands.flatMap((command) => unwrap(command.words));
+  if (stages.some(([program]) => program && !program.literal)) return undefined;
+  const spelt = stages.flatMap((words) => [
+    words.map((word) => word.value).join(' '),
+    words.map((word) => word.text).join(' '),
+  ]);
+  return [...new Set(spelt)];
+}
+
+/** Wildcard matching without backtracking: `pieces` is the pattern split at each `*`. */
+function fits(pieces: string[], text: string): boolean {
+  const [first = '', ...rest] = pieces;
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let position = first.length;
+  for (const piece of rest) {
+    const found = text.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return text.length - last.length >= position && text.endsWith(last);
+}

@@ -1,0 +1,23 @@
+import { createContext, Script } from 'node:vm';
+
+const LIMIT_MS = 40;
+const MAX_OVERRUNS_PER_SECOND = 2;
+
+let timer: { script: Script; context: { test?: () => boolean } } | undefined;
+let overruns: number[] = [];
+
+/** Runs a pattern match that may backtrack for ever. Undefined means that it ran out of time. */
+export function withinTimeLimit(test: () => boolean): boolean | undefined {
+  // A file full of such patterns must not add up to a stall either.
+  overruns = overruns.filter((at) => Date.now() - at < 1000);
+  if (overruns.length >= MAX_OVERRUNS_PER_SECOND) return undefined;
+
+  timer ??= { script: new Script('test()'), context: createContext({}) };
+  timer.context.test = test;
+  try {
+    return timer.script.runInContext(timer.context, { timeout: LIMIT_MS }) === true;
+  } catch {
+    overruns.push(Date.now());
+    return undefined;
+  }
+}

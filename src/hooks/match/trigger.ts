@@ -1,0 +1,33 @@
+import type { HookEvent } from '../../api';
+import { subjectOf, toolOf } from '../events';
+import type { Trigger } from '../hook';
+import { testMatcher } from './matcher';
+import type { Bases } from './pathRule';
+import { Call, parseRule } from './rule';
+
+/** `matcher` and `if` name the part that did not fit. `slow` counts as a match. */
+export type Match = 'match' | 'slow' | 'matcher' | 'if';
+
+export function isMatch(match: Match): match is 'match' | 'slow' {
+  return match === 'match' || match === 'slow';
+}
+
+/** Returns a test of whether a hook of this event applies to it. */
+export function matchAgainst(event: HookEvent, bases: Bases): (trigger: Trigger) => Match {
+  const subject = subjectOf(event);
+  const tool = toolOf(event);
+  const call = tool && new Call(tool.tool_name, tool.tool_input, bases);
+
+  return ({ matcher, condition }) => {
+    const matched = subject === undefined || testMatcher(matcher, subject);
+    if (!matched) return 'matcher';
+    if (condition && !(call && holds(condition, call))) return 'if';
+    return matched === 'slow' ? 'slow' : 'match';
+  };
+}
+
+function holds(condition: NonNullable<Trigger['condition']>, call: Call): boolean {
+  if (condition.kind === 'substring') return call.contains(condition.text);
+  const rule = parseRule(condition.text);
+  return rule !== undefined && call.fits(rule);
+}

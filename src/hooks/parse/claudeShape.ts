@@ -1,0 +1,64 @@
+import type { Node } from 'jsonc-parser';
+import { canonicalEvent } from '../events';
+import type { Hook } from '../hook';
+import { field, itemsOf, propertiesOf, Unreadable, type Document, type Property } from './document';
+import { readEventName, readHandler, type Dialect } from './handler';
+
+/** Reads `{"hooks": {"<Event>": [{"matcher", "hooks": [...]}]}}`, and the ways people shorten it. */
+export function readClaudeShape(document: Document, root: Node, dialect: Dialect): Hook[] {
+  if (root.type !== 'object') throw new Unreadable('The file must hold an object: {"hooks": {...}}.', root);
+  const seen = new Set<string>();
+  return eventProperties(document, root).flatMap(({ key, value }) => {
+    const event = readEventName(document, key);
+    if (event === undefined) return [];
+    if (seen.has(event))
+      document.tolerate(key, `"${event}" is listed twice, and only one list counts in plain JSON.`);
+    seen.add(event);
+    if (value.type === 'object') document.tolerate(value, `"${event}" takes a list.`);
+    return itemsOf(value).flatMap((entry) => readEntry(document, event, key, entry, dialect));
+  });
+}
+
+function eventProperties(document: Document, root: Node): Property[] {
+  return propertiesOf(root).flatMap((property) => {
+    const { name, key, value } = property;
+    if (canonicalEvent(name) && holdsEntries(value)) {
+      document.tolerate(key, `"${name}" belongs inside "hooks".`);
+      return [property];
+    }
+    if (name.toLowerCase() !== 'hooks') return [];
+    if (name !== 'hooks') document.tolerate(key, 'The key is spelt "hooks".');
+    if (value.type !== 'object' && itemsOf(value).length > 0) {
+      const found = value.type === 'array' ? 'a list' : `a ${value.type}`;
+      throw new Unreadable(
+        `"hooks" is ${found}. It must be an object with a list for each event, such as {"PreToolUse": [...]}.`,
+        key,
+      );
+    }
+    // Text under a key that is no event is a note, such as "description".
+    return propertiesOf(value).filter((inner) => holdsEntries(inner.value) || canonicalEvent(inner.name));
+  });
+}
+
+function holdsEntries(node: Node): boolean {
+  return (node.type === 'array' || node.type === 'object') && Boolean(node.children?.length);
+}
+
+function readEntry(
+  document: Document,
+  event: string,
+  eventNode: Node,
+  entry: Node,
+  dialect: Dialect,
+): Hook[] {
+  const list = field(entry, 'hooks');
+  const standsAlone = !list || field(entry, 'command') !== undefined;
+  if (list?.type === 'object') document.tolerate(list, 'A group\'s "hooks" takes a list.');
+
+  return [...(standsAlone ? [entry] : []), ...itemsOf(list)].flatMap((handler) => {
+    const nodes = { handler, event: eventNode, matcher: field(entry, 'matcher') };
+    const hook = readHandler(document, event, nodes, dialect);
+    if (hook && handler === entry) document.tolerate(entry, 'A hook belongs in a group: {"hooks": [...]}.');
+    return hook ?? [];
+  });
+}

@@ -1,0 +1,159 @@
+import type { Decision, RunResult, ToolInput } from '../../api';
+import type { Settings } from '../../trust/decisions';
+import { isGuardEvent } from '../events';
+import type { Behaviour } from '../hook';
+import { MAX_REMINDER_CHARS } from '../limits';
+import type { JobResult } from '../process/runner';
+import { count, cut } from '../text';
+import { isRecord, parseRecord } from '../values';
+import { refusalIn, strayRefusalIn, textIn } from './refusal';
+
+/** What one run of one hook says. */
+export interface Answer {
+  result: RunResult;
+  decision: Decision;
+  reason: string;
+  context?: string;
+  updatedInput?: ToolInput;
+  /** For the user, not the model. */
+  message?: string;
+  /** How the hook failed, as a sentence. */
+  failure?: string;
+  warnings: string[];
+}
+
+type Json = Record<string, unknown>;
+
+export function readAnswer(hook: Behaviour, run: JobResult, powers: Settings['hookPowers']): Answer {
+  const answer: Answer = { result: 'ran', decision: 'proceed', reason: '', warnings: [] };
+  if (run.end === 'cancelled') return { ...answer, result: 'cancelled' };
+  if (run.cut) answer.warnings.push('Its output was too long: only the first and last 512 KiB were read.');
+
+  const stdout = run.stdout.trim();
+  const json = stdout.startsWith('{') ? parseRecord(stdout) : undefined;
+  if (json) readFields(answer, json, hook.event, powers);
+  const refused = readRefusal(answer, hook, run, json);
+  if (!refused) readFailure(answer, hook, run, !json && stdout.startsWith('{'));
+
+  const plainReminder =
+    !json && !refused && !answer.failure && /^(SessionStart|UserPromptSubmit)$/.test(hook.event);
+  if (plainReminder && stdout) answer.context = stdout;
+  if (json?.continue === false) readHalt(answer, json, powers);
+
+  answer.reason = limited(answer, 'reason', answer.reason);
+  answer.context &&= limited(answer, 'reminder', answer.context);
+  if (answer.result === 'ran' && answer.context) answer.result = 'reminded';
+  return answer;
+}
+
+/** The fields that count only in a well-formed answer. */
+function readFields(answer: Answer, json: Json, event: string, powers: Settings['hookPowers']): void {
+  answer.message = cut(textIn(json.systemMessage), MAX_REMINDER_CHARS) || undefined;
+  if (event === 'PreToolUse' && json.decision === 'approve') answer.decision = 'allow';
+
+  const specific = isRecord(json.hookSpecificOutput) ? json.hookSpecificOutput : {};
+  const wellFormed = specific.hookEventName === event;
+  const misplaced = ['additionalContext', 'updatedInput', 'permissionDecision'].filter((name) =>
+    [json, ...(wellFormed ? [] : [specific])].some((holder) =>
+      name === 'permissionDecision'
+        ? holder[name] === 'allow'
+        : holder[name] && !(wellFormed && specific[name]),
+    ),
+  );
+  for (const name of misplaced) {
+    answer.warnings.push(
+      `Its "${name}" was ignored: it belongs in "hookSpecificOutput" with "hookEventName": "${event}".`,
+    );
+  }
+  if (!wellFormed) return;
+
+  answer.context = textIn(specific.additionalContext) || undefined;
+  if (event !== 'PreToolUse') return;
+  const { permissionDecision, updatedInput } = specific;
+  if (permissionDecision === 'allow') answer.decision = 'allow';
+  else if (permissionDecision != null && !refusalIn(json, event)) {
+    answer.decision = 'proceed';
+    answer.warnings.push(`Its "permissionDecision" was ignored: it must be "allow", "deny" or "ask".`);
+  }
+
+  if (updatedInput == null) return;
+  if (isRecord(updatedInput) && powers === 'full') return void (answer.updatedInput = updatedInput);
+  // The allow was for the rewritten input, not for the one that would run.
+  answer.decision = 'proceed';
+  answer.warnings.push(
+    `Its "updatedInput" was not used: ${isRecord(updatedInput) ? 'hookline.hookPowers is "limited"' : 'it must be an object'}.`,
+  );
+}
+
+function readRefusal(answer: Answer, hook: Behaviour, run: JobResult, json: Json | undefined): boolean {
+  const refusal = json ? refusalIn(json, hook.event) : strayRefusalIn(run.stdout, hook.event);
+  if (refusal?.flaw)
+    answer.warnings.push(`Its refusal ${refusal.flaw}. It counts here, but Claude Code may miss it.`);
+
+  const failed = run.exitCode !== 0;
+  const [stdout, stderr] = [json || refusal ? '' : run.stdout.trim(), run.stderr.trim()];
+  if (hook.anyExitBlocks && failed && run.end === 'exited') {
+    return block(answer, refusal?.reason || [stdout, stderr].filter(Boolean).join('\n'));
+  }
+  if (run.exitCode === 2 || refusal?.decision === 'block' || (refusal && failed && failsClosed(hook))) {
+    return block(answer, refusal?.reason || stderr || stdout);
+  }
+  if (!refusal) return false;
+
+  if (!isGuardEvent(hook.event)) {
+    answer.warnings.push(
+      `It asked for approval, but on ${hook.event} there is no step to approve. ${refusal.reason}`.trim(),
+    );
+    return false;
+  }
+  Object.assign(answer, {
+    result: 'asked',
+    decision: 'ask',
+    reason: refusal.reason || 'A hook asks for your approval.',
+  });
+  return true;
+}
+
+function block(answer: Answer, reason: string): true {
+  Object.assign(answer, {
+    result: 'blocked',
+    decision: 'block',
+    reason: reason || 'The hook gave no reason.',
+  });
+  return true;
+}
+
+export function failsClosed(hook: Behaviour): boolean {
+  return hook.onFailure === 'block' && hook.event !== 'Stop' && !hook.async;
+}
+
+function readFailure(answer: Answer, hook: Behaviour, run: JobResult, brokenJson: boolean): void {
+  const detail = cut(run.stderr.trim() || run.stdout.trim(), 2000);
+  const fail = (result: RunResult, what: string): void => {
+    answer.result = result;
+    answer.failure = detail ? `${what}: ${detail}` : `${what}.`;
+    answer.decision = failsClosed(hook) ? 'block' : 'proceed';
+    if (failsClosed(hook)) answer.reason = `A hook that must succeed did not. ${answer.failure}`;
+  };
+  if (run.end === 'could-not-run') fail('could-not-run', 'Could not run');
+  else if (run.end === 'timed-out') fail('timed-out', `Timed out after ${hook.timeoutMs / 1000} s`);
+  else if (run.exitCode !== 0) fail('failed', `Failed with exit code ${run.exitCode}`);
+  else if (brokenJson) fail('failed', 'Its answer is not valid JSON');
+}
+
+function readHalt(answer: Answer, json: Json, powers: Settings['hookPowers']): void {
+  const reason = textIn(json.stopReason) || answer.reason || 'A hook ended the turn.';
+  if (powers === 'full') return void Object.assign(answer, { result: 'halted', decision: 'halt', reason });
+  answer.warnings.push(
+    `It asked to stop, which hookline.hookPowers "limited" does not allow: ${cut(reason, 500)}`,
+  );
+  if (answer.decision === 'allow') answer.decision = 'proceed';
+  if (answer.result === 'ran') answer.result = 'halted';
+}
+
+function limited(answer: Answer, what: string, text: string): string {
+  if (text.length <= MAX_REMINDER_CHARS) return text;
+  const note = `cut from ${count(text.length, 'character')} to ${MAX_REMINDER_CHARS.toLocaleString('en-US')}`;
+  answer.warnings.push(`Its ${what} was ${note}.`);
+  return `${text.slice(0, MAX_REMINDER_CHARS)}\n[This ${what} was ${note}.]`;
+}

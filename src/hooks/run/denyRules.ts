@@ -1,0 +1,31 @@
+import { parseRule, type Call, type Rule } from '../match/rule';
+import type { Group } from '../sources/group';
+import { memoize } from '../values';
+
+export interface DenyRule extends Rule {
+  text: string;
+  file: string;
+  line: number;
+}
+
+/** As in Claude Code, a rule about editing covers writing, and one about reading covers searching. */
+const ALSO_COVERS: Record<string, string[]> = { Edit: ['Write'], Read: ['Glob', 'Grep'] };
+
+/** The `permissions.deny` rules of a group. They only forbid, so they need no trust. */
+export const denyRulesOf = memoize((group: Group): DenyRule[] =>
+  group.files.flatMap(({ path: file, content }) =>
+    (content?.settings.denyRules ?? []).flatMap(({ rule: text, line }) => {
+      const rule = parseRule(text);
+      const tools = rule
+        ? [rule.tool, ...(Object.hasOwn(ALSO_COVERS, rule.tool) ? (ALSO_COVERS[rule.tool] ?? []) : [])]
+        : [];
+      return tools.map((tool) => ({ ...rule, tool, text, file, line }));
+    }),
+  ),
+);
+
+/** Why the call is forbidden, if it is. */
+export function denial(groups: Group[], call: Call): string | undefined {
+  const rule = groups.flatMap(denyRulesOf).find((candidate) => call.fits(candidate));
+  return rule && `The rule ${rule.text} under permissions.deny forbids this (${rule.file}:${rule.line}).`;
+}

@@ -1,0 +1,228 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { HookEvent, ToolInput } from '../../api';
+import { isWithheld } from '../../trust/gate';
+import { isGuardEvent, subjectOf, toolOf } from '../events';
+import { commandLine, signatureOf, type Trigger } from '../hook';
+import { slowMatcherMessage } from '../match/matcher';
+import { Call } from '../match/rule';
+import { isMatch, matchAgainst, type Match } from '../match/trigger';
+import type { HookSession } from '../session';
+import { hooksOn, type Group, type PlacedHook } from '../sources/group';
+import { getOrAdd } from '../values';
+import { Absences } from './absences';
+import type { Answer } from './answer';
+import { denial } from './denyRules';
+import { execute, isTooLarge, TOO_LARGE } from './execute';
+import { stdinFor } from './job';
+import type { Fate } from './records';
+import { Report } from './report';
+
+/** An event with one particular tool input. A rewrite starts a new round. */
+interface Round {
+  event: HookEvent;
+  match: (trigger: Trigger) => Match;
+  stdins: Map<boolean | undefined, string>;
+  /** The hooks that have judged this input, so that identical ones run once. */
+  judged: Set<string>;
+  allowed: boolean;
+}
+
+/** Takes one event through the hooks that apply to it. */
+export class Dispatch {
+  private readonly report: Report;
+  private readonly absences: Absences;
+  /** Read once: what runs comes from the same read that was checked. */
+  private readonly groups: Group[];
+  private readonly fates = new Map<PlacedHook, Fate>();
+  private round: Round;
+
+  constructor(
+    private readonly session: HookSession,
+    event: HookEvent,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.report = new Report(session.notify);
+    this.absences = new Absences(session, this.report);
+    this.groups = session.engine.loader.groups(session.folder);
+    this.round = this.startRound(event);
+  }
+
+  async run(): Promise<Report> {
+    const { report } = this;
+    const listening = this.groups.flatMap((group) => hooksOn(group, this.round.event.hook_event_name));
+    const hooks = this.session.options.asyncOnly ? listening.filter(({ hook }) => hook.async) : listening;
+    this.survey();
+
+    let lastRewriter = -1;
+    for (const [index, placed] of hooks.entries()) {
+      if (!this.admits(placed)) continue;
+      const rewritten = await this.consult(placed);
+      if (!rewritten) continue;
+      this.rewrite(placed, rewritten);
+      lastRewriter = index;
+    }
+
+    if (lastRewriter >= 0 && !report.stopped) {
+      this.survey();
+      for (const placed of hooks.slice(0, lastRewriter)) {
+        if (this.admits(placed) && (await this.consult(placed))) {
+          report.object(
+            'block',
+            'Two hooks rewrite this call in different ways, so neither can be obeyed.',
+            placed.hook,
+          );
+        }
+      }
+    }
+
+    report.allowed = this.round.allowed;
+    if (this.signal?.aborted && isGuardEvent(this.round.event.hook_event_name))
+      report.object('halt', 'The chat was cancelled.');
+    this.trace(hooks);
+    return report;
+  }
+
+  private startRound(event: HookEvent): Round {
+    return {
+      event,
+      match: matchAgainst(event, this.session.bases),
+      stdins: new Map(),
+      judged: new Set(),
+      allowed: false,
+    };
+  }
+
+  private survey(): void {
+    const { session, groups } = this;
+    const { event, match } = this.round;
+    this.absences.survey(groups, event, (trigger) => isMatch(match(trigger)), session.engine.gate.now());
+    if (event.hook_event_name !== 'PreToolUse' || session.options.ignoreDenyRules) return;
+    const reason = denial(groups, new Call(event.tool_name, event.tool_input, session.bases));
+    if (reason) this.report.object('block', reason);
+  }
+
+  /** Whether the hook is to run now. Asks the gate afresh, so a revocation stops hooks that are still queued. */
+  private admits(placed: PlacedHook): boolean {
+    const fate = this.fateOf(placed);
+    if (this.fates.get(placed) !== 'ran') this.fates.set(placed, fate);
+    return fate === 'ran';
+  }
+
+  private fateOf(placed: PlacedHook): Fate {
+    const { session, round } = this;
+    const match = round.match(placed.hook);
+    if (!isMatch(match)) return match;
+    if (this.signal?.aborted) return 'cancelled';
+
+    const judge = session.engine.gate.now();
+    const hold = judge.holdOn(placed, session.pass);
+    if (hold && isWithheld(hold) && this.fates.get(placed) !== hold)
+      this.absences.withhold(placed, hold, judge);
+    if (hold) return hold;
+
+    const identity = identityOf(placed);
+    if (round.judged.has(identity) || (placed.hook.async && this.fates.get(placed) === 'ran'))
+      return 'duplicate';
+    round.judged.add(identity);
+    if (match === 'slow')
+      this.report.tell('warning', slowMatcherMessage(subjectOf(round.event) ?? ''), placed.hook);
+    if (session.access === 'full' && judge.trustHold(placed, session.folder))
+      session.announceFullAccess(placed.group, judge);
+    return 'ran';
+  }
+
+  /** Runs the hook. Gives the new tool input if the hook changes it. */
+  private async consult(placed: PlacedHook): Promise<{ input: ToolInput; allowed: boolean } | undefined> {
+    const { session, report, round } = this;
+    const { hook } = placed;
+    if (hook.async) return void this.startInBackground(placed);
+
+    const stdin = this.stdinOf(placed);
+    const { result, answer } = await execute(session, placed, { event: round.event, stdin }, this.signal);
+    report.runs.push({
+      command: commandLine(hook),
+      result: answer.result,
+      exitCode: result.exitCode,
+      ms: Math.round(result.ms),
+    });
+    report.add(hook, answer);
+    this.askIfUnchecked(placed, answer, stdin);
+
+    const allowed = answer.decision === 'allow';
+    const input = answer.updatedInput && session.withAbsolutePath(answer.updatedInput);
+    if (input && !isDeepStrictEqual(input, toolOf(round.event)?.tool_input)) return { input, allowed };
+    round.allowed ||= allowed;
+    return undefined;
+  }
+
+  /** A guard that failed through no fault of its own has not passed the step. */
+  private askIfUnchecked({ hook }: PlacedHook, answer: Answer, stdin: string): void {
+    if (!answer.failure || answer.decision !== 'proceed' || !isGuardEvent(hook.event)) return;
+    if (isTooLarge(stdin)) this.report.object('ask', `${TOO_LARGE} No guard has checked it.`);
+    else if (this.session.access === 'read-only') {
+      this.report.object(
+        'ask',
+        'This guard failed, perhaps because a read-only chat does not let it write.',
+        hook,
+      );
+    }
+  }
+
+  private rewrite(placed: PlacedHook, { input, allowed }: { input: ToolInput; allowed: boolean }): void {
+    this.round = { ...this.startRound({ ...this.round.event, tool_input: input } as HookEvent), allowed };
+    this.round.judged.add(identityOf(placed));
+    this.report.updatedInput = input;
+    this.report.tell('rewrite', JSON.stringify(input), placed.hook);
+  }
+
+  private startInBackground(placed: PlacedHook): void {
+    const { session, signal } = this;
+    const { event } = this.round;
+    if (session.options.handOver) return session.options.handOver(event);
+
+    const stdin = this.stdinOf(placed);
+    const started = session.engine.background.add(async () => {
+      // It may have waited for its turn.
+      if (session.engine.gate.now().holdOn(placed, session.pass)) return;
+      const { answer } = await execute(session, placed, { event, stdin }, signal);
+      // An async hook decides nothing: its objection reaches the model as a reminder.
+      const objection = answer.decision === 'block' || answer.decision === 'ask' ? answer.reason : undefined;
+      const context = [answer.context, objection].filter(Boolean).join('\n');
+      new Report(session.notify).add(placed.hook, { ...answer, decision: 'proceed', context });
+      if (context) session.remind([context]);
+    });
+    if (!started)
+      this.report.tell('failure', 'Could not run: too many async hooks are waiting.', placed.hook);
+  }
+
+  private stdinOf({ hook }: PlacedHook): string {
+    const { event, stdins } = this.round;
+    return getOrAdd(stdins, hook.camelCaseInput, () => stdinFor(event, this.session, hook.camelCaseInput));
+  }
+
+  private trace(hooks: PlacedHook[]): void {
+    const { engine, folder, options, pass } = this.session;
+    const { event } = this.round;
+    const judge = engine.gate.now();
+    const passed = new Set(this.groups.filter((group) => hooks.length > 0 && judge.passes(group, pass)));
+    // Matching is tried first because it is cheap, but a hook that could not have run anyway is better told so.
+    const firstReason = (placed: PlacedHook): Fate => {
+      const fate = this.fates.get(placed) ?? 'cancelled';
+      if (fate !== 'matcher' && fate !== 'if') return fate;
+      const trust = passed.has(placed.group) ? 'trusted' : judge.trustOf(placed.group);
+      return judge.switchHold(placed) ?? (trust === 'trusted' ? fate : trust);
+    };
+    engine.fired.emit({
+      at: Date.now(),
+      agent: options.agent,
+      folder,
+      event: event.hook_event_name,
+      subject: subjectOf(event),
+      fates: hooks.map((placed) => [judge.idOf(placed), firstReason(placed)]),
+    });
+  }
+}
+
+function identityOf({ group, hook }: PlacedHook): string {
+  return signatureOf(hook) + (group.kind === 'plugin' ? group.path : '');
+}

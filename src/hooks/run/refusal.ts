@@ -1,0 +1,70 @@
+import { isRecord } from '../values';
+import { objectsOnOwnLines } from './strayJson';
+
+export interface Refusal {
+  decision: 'block' | 'ask';
+  reason: string;
+  /** What is wrong with how it was written. It counts all the same. */
+  flaw?: string;
+}
+
+const DECISIONS = new Map<string, Refusal['decision']>([
+  ['deny', 'block'],
+  ['block', 'block'],
+  ['ask', 'ask'],
+]);
+
+export function textIn(value: unknown): string {
+  return typeof value === 'string' ? value.trim() : '';
+}
+
+/** The strongest refusal in a JSON answer, wherever its author put it. */
+export function refusalIn(json: Record<string, unknown>, event: string): Refusal | undefined {
+  const specific = isRecord(json.hookSpecificOutput) ? json.hookSpecificOutput : {};
+  const permissionFlaw = (): string | undefined => {
+    if (specific.hookEventName === undefined) return 'lacks "hookEventName"';
+    if (specific.hookEventName !== event) return `names another event than ${event}`;
+    if (event !== 'PreToolUse') return 'uses "permissionDecision", which belongs to PreToolUse';
+    return ['deny', 'ask'].includes(String(specific.permissionDecision))
+      ? undefined
+      : 'should say "deny" or "ask"';
+  };
+  const spellings: [value: unknown, holder: Record<string, unknown>, flaw: string | undefined][] = [
+    [specific.permissionDecision, specific, permissionFlaw()],
+    [json.decision, json, json.decision === 'block' ? undefined : 'should say "decision": "block"'],
+    [json.permissionDecision, json, 'has "permissionDecision" outside "hookSpecificOutput"'],
+    [
+      isRecord(specific.decision) ? specific.decision.behavior : specific.decision,
+      specific,
+      'has "decision" inside "hookSpecificOutput"',
+    ],
+  ];
+
+  return strongest(
+    spellings.flatMap(([value, holder, flaw]) => {
+      const decision = DECISIONS.get(textIn(value).toLowerCase());
+      const reasons = [holder, json].flatMap((place) => [place.permissionDecisionReason, place.reason]);
+      return decision ? [{ decision, reason: reasons.map(textIn).find(Boolean) ?? '', flaw }] : [];
+    }),
+  );
+}
+
+/** A refusal that stands on its own lines in output that is not one JSON object. */
+export function strayRefusalIn(output: string, event: string): Refusal | undefined {
+  const objects = objectsOnOwnLines(
+    output,
+    /decision"\s*:\s*(?:"\s*(?:deny|block|ask)|\{)|"continue"\s*:\s*false/i,
+  );
+  const refusals = objects.flatMap((json): Refusal | [] => {
+    const stop =
+      json.continue === false ? { decision: 'block' as const, reason: textIn(json.stopReason) } : undefined;
+    // On Stop a block means "go on", the opposite of what such a hook wants.
+    return refusalIn(json, event) ?? (event === 'Stop' ? undefined : stop) ?? [];
+  });
+  const refusal = strongest(refusals);
+  return refusal && { ...refusal, flaw: 'is mixed with other output' };
+}
+
+function strongest(refusals: Refusal[]): Refusal | undefined {
+  return refusals.find(({ decision }) => decision === 'block') ?? refusals[0];
+}

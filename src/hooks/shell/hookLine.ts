@@ -1,0 +1,54 @@
+import { quoteWord, type Behaviour } from '../hook';
+import { memoize } from '../values';
+import { startedBy } from './interpreters';
+import { parseShell, type Scope, type ShellLine } from './line';
+
+export const PLACEHOLDER = /\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA)\}/g;
+
+const MAX_NESTED_SHELLS = 3;
+
+export function usesPowerShell(hook: Behaviour): boolean {
+  return (
+    !hook.args && (hook.shell === 'powershell' || (hook.shell === 'default' && process.platform === 'win32'))
+  );
+}
+
+/** What a hook runs, as shell commands: those in `bash -c '…'` and `eval` included. */
+export const lineOfHook = memoize((hook: Behaviour): ShellLine => {
+  if (hook.args) return parseWithNested([hook.command, ...hook.args].map(asShellWord).join(' '));
+  return parseWithNested(usesPowerShell(hook) ? powerShellAsBash(hook.command) : hook.command);
+});
+
+export function parseWithNested(source: string, depth = 0): ShellLine {
+  const line = parseShell(source);
+  if (depth === MAX_NESTED_SHELLS) return line;
+  const nodes = [line.nodes];
+  const commands = line.commands.flatMap((command) => {
+    const { inline } = startedBy(command);
+    if (!inline?.shell) return [command];
+    const nested = parseWithNested(inline.code.value.replace(/^& /, '').replace(/\$env:/gi, '$'), depth + 1);
+    nodes.push(nested.nodes);
+    // The inner shell starts in the folder that the outer one is in.
+    for (const inner of nested.commands) outermost(inner.scope, command.scope).parent = command.scope;
+    return [command, ...nested.commands];
+  });
+  return { commands, nodes: nodes.flat(), error: line.error };
+}
+
+function outermost(scope: Scope, stop: Scope): Scope {
+  return scope.parent && scope.parent !== stop ? outermost(scope.parent, stop) : scope;
+}
+
+/** Quotes an argument of a hook without a shell, keeping its placeholders as variables. */
+function asShellWord(arg: string): string {
+  const pieces = arg.split(PLACEHOLDER);
+  return pieces.map((piece, index) => (index % 2 ? `"\${${piece}}"` : quoteWord(piece))).join('');
+}
+
+/** Close enough to find the programs and scripts in a PowerShell line. */
+function powerShellAsBash(command: string): string {
+  return command
+    .replace(/\$(\{?)env:/gi, '$$$1')
+    .replaceAll('\\', '/')
+    .replace(/(^|[;|({\n]\s*|&&\s*)&\s*(?!&)/g, '$1');
+}

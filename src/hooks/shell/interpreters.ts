@@ -1,0 +1,125 @@
+import { programName, type SimpleCommand, type Word } from './line';
+import { innermost } from './wrappers';
+
+interface Interpreter {
+  names: RegExp;
+  /** Options followed by code to run in place of a script. */
+  inline?: RegExp;
+  /** Options with which no script of ours runs: syntax checks and modules. */
+  noScript?: RegExp;
+  /** Options followed by a file that runs as well. */
+  preload?: RegExp;
+  /** Other options that take the next word. */
+  valued?: RegExp;
+  /** The first operand is a script only after a `preload` option. */
+  noOperand?: boolean;
+}
+
+const SHELLS: Interpreter = {
+  names: /^(ba|z|da|k|fi)?sh$/,
+  inline: /^-[a-z]*c[a-z]*$/,
+  noScript: /^-[ns]$/,
+  valued: /^[-+][a-z]*[oO]$/,
+};
+
+const INTERPRETERS: Interpreter[] = [
+  SHELLS,
+  { names: /^(source|\.|Rscript|osascript|swift|lua|luajit|tclsh|elixir)$/, inline: /^-e$/ },
+  {
+    names: /^(python[\d.]*|pypy3?|py)$/,
+    inline: /^-[a-zA-Z]*c$/,
+    noScript: /^-[a-zA-Z]*m$/,
+    valued: /^-[WX]$/,
+  },
+  {
+    names: /^(node|nodejs|tsx|ts-node|zx)$/,
+    inline: /^(-e|-p|-pe|--eval|--print)$/,
+    noScript: /^(-c|--check|--test|--run)$/,
+    preload: /^(-r|--require|--import|--loader)$/,
+    valued: /^(--env-file|--tsconfig|--project|--conditions|--disable-warning)$/,
+  },
+  { names: /^(ruby|perl)$/, inline: /^-[a-z]*[eE]$/, noScript: /^-w?c$/, valued: /^-[Ir]$/ },
+  { names: /^php$/, inline: /^-r$/, noScript: /^-l$/, valued: /^-[cd]$/ },
+  {
+    names: /^(pwsh|powershell)$/i,
+    inline: /^-c(ommand)?$/i,
+    valued: /^-(ex\w*|ep|win\w*|wo\w*|inp\w*|out\w*)$/i,
+  },
+  { names: /^([gm]?awk|jq|sed)$/, preload: /^(-[a-z]*f|--from-file|--file)$/, noOperand: true },
+];
+
+/** Launchers that find a program or a script and run it: `uv run guard.py`, `npx tsx guard.ts`. */
+const LAUNCHERS =
+  /^(npx|bunx|uvx|(uv|poetry|pipenv|pdm|deno|go) run|(pnpm|npm|yarn|bundle) (exec|dlx)|bun( run)?|pnpm|yarn|deno)(?= )/;
+const LAUNCHER_VALUED =
+  /^(--with|--with-requirements|--python|--project|--directory|--package|-p|--from|--config|--env-file|--extra|--group)$/;
+const SCRIPT_NAME = /^[^@].*\.(py|[cm]?[jt]s|[jt]sx|rb|go|sh)$/;
+
+/** The code that a simple command sets running. */
+export interface Started {
+  /** The program, if it is named by a path. */
+  program?: Word;
+  /** Files that an interpreter runs. */
+  scripts: Word[];
+  /** Code given as an argument. `shell` is set when it is shell code. */
+  inline?: { code: Word; shell: boolean };
+  /** An interpreter that takes its code from stdin. */
+  readsStdin: boolean;
+}
+
+export function startedBy(command: SimpleCommand): Started {
+  const started = startedByWords(innermost(command.words));
+  if (!started.readsStdin) return started;
+  const redirected = command.redirects.filter(({ operator }) => operator === '<').map(({ target }) => target);
+  const piped = command.fedBy.flatMap(({ words }) => (programName(words[0]) === 'cat' ? words.slice(1) : []));
+  return { ...started, scripts: [...started.scripts, ...redirected, ...piped] };
+}
+
+function startedByWords(words: Word[]): Started {
+  const [first, ...args] = words;
+  const program = first && (!first.literal || /[/\\]/.test(first.value)) ? first : undefined;
+  const name = programName(first);
+  if (name === 'eval' && args[0])
+    return { scripts: [], inline: { code: args[0], shell: true }, readsStdin: false };
+
+  const interpreter = INTERPRETERS.find(({ names }) => names.test(name));
+  if (interpreter) return { program, ...interpreted(interpreter, args) };
+
+  const launcher = LAUNCHERS.exec(`${name} ${args[0]?.value ?? ''} `)?.[0];
+  const rest = launcher ? afterOptions(words.slice(launcher.split(' ').length)) : [];
+  if (rest[0] && SCRIPT_NAME.test(rest[0].value)) return { program, scripts: [rest[0]], readsStdin: false };
+  if (rest[0] && !rest[0].value.startsWith('@')) {
+    const inner = startedByWords(rest);
+    return { ...inner, program: program ?? inner.program };
+  }
+  return { program, scripts: [], readsStdin: false };
+}
+
+function afterOptions(words: Word[]): Word[] {
+  let index = 0;
+  for (let word = words[0]; word?.value.startsWith('-'); word = words[index]) {
+    index += LAUNCHER_VALUED.test(word.value) ? 2 : 1;
+  }
+  return words.slice(index);
+}
+
+function interpreted(interpreter: Interpreter, args: Word[]): Started {
+  const scripts: Word[] = [];
+  for (let index = 0, word = args[0]; word; word = args[++index]) {
+    const next = args[index + 1];
+    if (next && interpreter.inline?.test(word.value)) {
+      const shell = interpreter === SHELLS || interpreter.names.test('pwsh');
+      return { scripts, inline: { code: next, shell }, readsStdin: false };
+    }
+    if (interpreter.noScript?.test(word.value)) return { scripts, readsStdin: word.value === '-s' };
+    if (word.value === '-') break;
+    if (next && interpreter.preload?.test(word.value)) {
+      // Node also preloads packages by name, and those are no files of the project's.
+      if (interpreter.noOperand || /^[.$/]/.test(next.value)) scripts.push(next);
+      index++;
+    } else if (interpreter.valued?.test(word.value)) index++;
+    else if (!/^[-+]/.test(word.value) && !interpreter.noOperand)
+      return { scripts: [...scripts, word], readsStdin: false };
+  }
+  return { scripts, readsStdin: !interpreter.noOperand };
+}

@@ -1,0 +1,106 @@
+import {
+  forEachChild,
+  parse,
+  type Command,
+  type SyntaxNode,
+  type Word as SyntaxWord,
+  type WordPart,
+} from 'unbash';
+
+export interface Word {
+  /** As written. */
+  text: string;
+  /** Without its quotes. */
+  value: string;
+  /** Whether the shell leaves the value as it is. */
+  literal: boolean;
+  parts?: readonly WordPart[];
+}
+
+/** A subshell or substitution: a `cd` inside one does not reach its parent. */
+export interface Scope {
+  parent?: Scope;
+}
+
+export interface SimpleCommand {
+  words: Word[];
+  assignments: { name: string; value: Word }[];
+  redirects: { operator: string; target: Word }[];
+  scope: Scope;
+  /** The commands whose output reaches this one, through a pipe or a substitution. */
+  fedBy: SimpleCommand[];
+}
+
+export interface ShellLine {
+  /** Every simple command, at any depth, in running order. */
+  commands: SimpleCommand[];
+  /** Every syntax node, for rules that look at more than commands. */
+  nodes: SyntaxNode[];
+  error?: string;
+}
+
+/** The one reading of shell text, for `if` rules, watched scripts, risks and checks. */
+export function parseShell(source: string): ShellLine {
+  const line: ShellLine = { commands: [], nodes: [] };
+
+  const visit = (node: SyntaxNode, outer: Scope, upstream: SimpleCommand[]): void => {
+    line.nodes.push(node);
+    if (node.type === 'Script') line.error ??= node.errors?.[0]?.message;
+    const scope = node.type === 'Script' || node.type === 'Subshell' ? { parent: outer } : outer;
+    const start = line.commands.length;
+    const commandsWithin = (): SimpleCommand[] => line.commands.slice(start).slice(-MAX_FEEDERS);
+
+    forEachChild(node, (child) =>
+      visit(child, scope, node.type === 'Pipeline' ? commandsWithin() : upstream),
+    );
+    if (node.type === 'Command')
+      line.commands.push(simplify(node, scope, [...upstream, ...commandsWithin()]));
+  };
+
+  try {
+    visit(parse(source), {}, []);
+  } catch {
+    line.error = 'it is nested too deeply';
+  }
+  return line;
+}
+
+/** Keeps a pipeline of thousands of stages from taking quadratic time. */
+const MAX_FEEDERS = 32;
+
+function simplify(command: Command, scope: Scope, fedBy: SimpleCommand[]): SimpleCommand {
+  const args = command.args.map((arg) => (arg.type === 'Word' ? toWord(arg) : literalWord(arg.text)));
+  return {
+    words: command.name ? [toWord(command.name), ...args] : [],
+    assignments: [...command.prefix, ...command.args].flatMap((item) =>
+      item.type === 'Assignment' && item.value.type === 'Word'
+        ? [{ name: item.name, value: toWord(item.value) }]
+        : [],
+    ),
+    redirects: command.redirects.flatMap((redirect) =>
+      redirect.type !== 'HereDoc' && redirect.target
+        ? [{ operator: redirect.operator, target: toWord(redirect.target) }]
+        : [],
+    ),
+    scope,
+    fedBy,
+  };
+}
+
+export function toWord({ text, value, parts }: SyntaxWord): Word {
+  return { text, value, parts, literal: parts?.every(isLiteral) ?? true };
+}
+
+export function literalWord(value: string): Word {
+  return { text: value, value, literal: true };
+}
+
+function isLiteral(part: WordPart): boolean {
+  if (part.type === 'DoubleQuoted') return part.parts.every(isLiteral);
+  return part.type === 'Literal' || part.type === 'SingleQuoted' || part.type === 'AnsiCQuoted';
+}
+
+/** A program's name without its folder or `.exe`. */
+export function programName(word: Word | undefined): string {
+  return (word?.value ?? '').replace(/^.*[/\\]/s, '').replace(/\.exe$/i, '');
+}

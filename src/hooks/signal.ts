@@ -1,0 +1,13 @@
+/** A typed list of listeners. */
+export class Signal<T = void> {
+  private readonly listeners = new Set<(value: T) => void>();
+
+  on(listener: (value: T) => void): { dispose(): void } {
+    this.listeners.add(listener);
+    return { dispose: () => void this.listeners.delete(listener) };
+  }
+
+  emit(value: T): void {
+    for (const listener of this.listeners) listener(value);
+  }
+}

@@ -1,0 +1,65 @@
+import type { Hook, Problem } from '../hook';
+import type { Format, HooksFile } from '../parse/hooksFile';
+import { getOrAdd, memoize } from '../values';
+
+export type GroupKind = 'managed' | 'personal' | 'tool' | 'folder' | 'plugin';
+
+/** A set of files that is listed, and trusted, as one. */
+export interface Source {
+  kind: GroupKind;
+  /** Names the group in stored decisions. */
+  key: string;
+  title: string;
+  /** The folder that its files' names start from. */
+  path: string;
+  /** Set when its hooks run only in chats in this folder. */
+  folder?: string;
+  files: { name: string; format: Format }[];
+}
+
+export interface GroupFile {
+  name: string;
+  path: string;
+  format: Format;
+  /** Undefined for a file of Hookline's own that is not created yet. */
+  content: HooksFile | undefined;
+  /** The file whose setting switches this one's hooks off. */
+  disabledBy?: { file: string; setting: string };
+}
+
+/** A source as read from disk. The object is replaced when anything in it changes. */
+export interface Group extends Omit<Source, 'files'> {
+  files: GroupFile[];
+}
+
+export interface PlacedHook {
+  group: Group;
+  file: GroupFile;
+  hook: Hook;
+}
+
+export function needsTrust(group: Group): boolean {
+  return group.kind !== 'managed' && group.kind !== 'personal';
+}
+
+export function folderKey(folder: string): string {
+  return `folder:${folder}`;
+}
+
+export const hooksOf = memoize((group: Group): PlacedHook[] =>
+  group.files.flatMap((file) => (file.content?.hooks ?? []).map((hook) => ({ group, file, hook }))),
+);
+
+const byEvent = memoize((group: Group): Map<string, PlacedHook[]> => {
+  const index = new Map<string, PlacedHook[]>();
+  for (const placed of hooksOf(group)) getOrAdd(index, placed.hook.event, () => []).push(placed);
+  return index;
+});
+
+export function hooksOn(group: Group, event: string): PlacedHook[] {
+  return byEvent(group).get(event) ?? [];
+}
+
+export const loadProblemsOf = memoize((group: Group): Problem[] =>
+  group.files.flatMap((file) => file.content?.problems ?? []),
+);

@@ -1,0 +1,77 @@
+import type { Blobs } from '../history/blobs';
+import type { Group, PlacedHook } from '../hooks/sources/group';
+import { MASTER_SWITCH, subKey } from './decisions';
+import { fileSignature } from './fingerprint';
+import type { CheckedScript, Gate } from './gate';
+import { listingOf } from './listing';
+import type { Change } from './records';
+import type { Review } from './review';
+import type { DecisionStore } from './store';
+
+const MAX_APPROVED_CONTENTS = 10;
+
+/** Everything the user can decide. Each method rejects if the decision could not be stored. */
+export class Approvals {
+  constructor(
+    private readonly store: DecisionStore,
+    private readonly gate: Gate,
+    /** Approved scripts and listings, kept to show what changed. */
+    readonly blobs: Blobs,
+  ) {}
+
+  /** Approves what the review holds, whatever is on disk by now. */
+  async trust({ group, scripts, trust }: Review): Promise<void> {
+    if (trust === 'trusted') return this.approveScripts(scripts);
+    const decisions = this.store.current();
+    const earlier = decisions.grant(group.key)?.value.files ?? [];
+    const files = group.files.flatMap((file) => {
+      // Its hooks were not shown, so only what was approved before stays approved.
+      if (file.content?.readable === false) return earlier.filter(({ name }) => name === file.name);
+      const signature = fileSignature(file.content);
+      return signature
+        ? [{ name: file.name, signature, hooks: this.gate.identities.lastKnown(group, file, decisions) }]
+        : [];
+    });
+    const rosters = this.gate.identities.rostersOf(group, decisions);
+    const listing = await this.blobs.put(JSON.stringify(listingOf(group)));
+    await this.store.decide({
+      grants: { [group.key]: { files, listing } },
+      scripts: await this.keep(scripts),
+      rosters,
+    });
+  }
+
+  async approveScripts(scripts: CheckedScript[]): Promise<void> {
+    await this.store.decide({ scripts: await this.keep(scripts) });
+  }
+
+  revoke(groupKey: string): Promise<void> {
+    return this.store.decide({ revocations: { [groupKey]: true } });
+  }
+
+  setRunHooks(on: boolean): Promise<void> {
+    return this.store.decide({ switches: { [MASTER_SWITCH]: on } });
+  }
+
+  setSwitch(placed: PlacedHook, on: boolean): Promise<void> {
+    return this.store.decide({
+      switches: { [this.gate.now().idOf(placed)]: on },
+      rosters: this.rostersOf(placed.group),
+    });
+  }
+
+  private rostersOf(group: Group): Change['rosters'] {
+    return this.gate.identities.rostersOf(group, this.store.current());
+  }
+
+  private async keep(scripts: CheckedScript[]): Promise<Change['scripts']> {
+    await Promise.all(scripts.flatMap(({ bytes }) => (bytes ? [this.blobs.put(bytes)] : [])));
+    const decisions = this.store.current();
+    return Object.fromEntries(
+      scripts.map(({ owner, name, hash }) => [
+        subKey(owner, name),
+        [...new Set([hash, ...decisions.approvedContents(owner, name)])].slice(0, MAX_APPROVED_CONTENTS),
+      ]),
+    );
+  }
+}

@@ -1,0 +1,111 @@
+import { diffArrays, structuredPatch } from 'diff';
+import type { Blobs } from '../history/blobs';
+import { signatureOf } from '../hooks/hook';
+import { visibleLine, visibleText } from '../hooks/text';
+import type { Decisions } from './decisions';
+import type { CheckedScript } from './gate';
+import { entryOf, type Listing } from './listing';
+import type { Review } from './review';
+import { MISSING } from './watchedScripts';
+
+/** Past this, a diff shows everything as removed and added rather than stall the editor. */
+const DIFF_TIME_MS = 100;
+
+export interface DiffLine {
+  kind: 'added' | 'removed' | 'same' | 'gap';
+  text: string;
+}
+
+export interface FileChange {
+  name: string;
+  lines: DiffLine[];
+}
+
+/** Hook by hook, how a changed group differs from what the user trusted. */
+export async function hookChanges(
+  { group }: Review,
+  decisions: Decisions,
+  blobs: Blobs,
+): Promise<FileChange[]> {
+  const grant = decisions.grant(group.key)?.value;
+  if (!grant) return [];
+  const listing = JSON.parse((await blobs.get(grant.listing))?.toString() ?? '[]') as Listing;
+
+  return [...new Set([...group.files, ...grant.files].map(({ name }) => name))].flatMap((name) => {
+    const content = group.files.find((file) => file.name === name)?.content;
+    if (content?.readable === false) return [];
+    const approved = grant.files.find((file) => file.name === name)?.hooks ?? [];
+    const entries =
+      listing.find(({ file }) => file === name)?.entries ??
+      approved.map(({ event, label }) => `${event}\n${label}`);
+    // A listing has the file's setting, if any, ahead of its hooks.
+    const settings = entries.length - approved.length;
+    const before = entries.map((text, index) => ({
+      text,
+      key: approved[index - settings]?.signature ?? text,
+    }));
+    const now = [
+      ...(content?.settings.disableAllHooks
+        ? [{ text: 'disableAllHooks: true', key: 'disableAllHooks: true' }]
+        : []),
+      ...(content?.hooks ?? []).map((hook) => ({ text: entryOf(hook), key: signatureOf(hook) })),
+    ];
+
+    const parts = diffArrays(before, now, { comparator: (a, b) => a.key === b.key, timeout: DIFF_TIME_MS });
+    const lines = parts
+      ? parts.flatMap(({ added, removed, value }) =>
+          added || removed
+            ? as(
+                added ? 'added' : 'removed',
+                value.map(({ text }) => text),
+              )
+            : [],
+        )
+      : [
+          ...as('removed', entries),
+          ...as(
+            'added',
+            now.map(({ text }) => text),
+          ),
+        ];
+    return lines.length > 0 ? [{ name, lines }] : [];
+  });
+}
+
+/** How a script differs from the content last approved; all of it, if none was. */
+export async function scriptChange(
+  script: CheckedScript,
+  decisions: Decisions,
+  blobs: Blobs,
+): Promise<FileChange> {
+  const [approved] = decisions.approvedContents(script.owner, script.name);
+  const before = approved === undefined ? undefined : await blobs.get(approved);
+  const name = visibleLine(script.name);
+  if (script.hash === MISSING && !before) return { name, lines: as('gap', ['This script does not exist.']) };
+  if (script.hash !== MISSING && (!script.bytes || script.bytes.includes(0))) {
+    return {
+      name,
+      lines: as('gap', ['This file is binary, too large or unreadable, so its content cannot be shown.']),
+    };
+  }
+  return { name, lines: diffText(before?.toString() ?? '', script.bytes?.toString() ?? '') };
+}
+
+export function diffText(before: string, now: string): DiffLine[] {
+  const patch = structuredPatch('', '', before, now, '', '', { context: 3, timeout: DIFF_TIME_MS });
+  const lines = patch
+    ? patch.hunks.flatMap((hunk): DiffLine[] => [
+        ...as('gap', hunk.newStart > 1 ? [`line ${hunk.newStart}`] : []),
+        ...hunk.lines.flatMap((line) =>
+          line.startsWith('\\')
+            ? []
+            : as(line[0] === '+' ? 'added' : line[0] === '-' ? 'removed' : 'same', [line.slice(1)]),
+        ),
+      ])
+    : [...as('removed', before.split('\n')), ...as('added', now.split('\n'))];
+  return lines.map(({ kind, text }) => ({ kind, text: visibleText(text) }));
+}
+
+function as(kind: DiffLine['kind'], texts: string[]): DiffLine[] {
+  return texts.map((text) => ({ kind, text }));
+}

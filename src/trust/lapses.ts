@@ -1,0 +1,59 @@
+import { hooksOf, loadProblemsOf, type Group, type GroupFile } from '../hooks/sources/group';
+import { hooksSignature } from './fingerprint';
+import type { Gate, Judge, Pass } from './gate';
+import type { HookSummary } from './records';
+
+/** A guard that was active and now cannot run. */
+export interface Lapse {
+  guard: Pick<HookSummary, 'event' | 'matcher' | 'condition' | 'label' | 'guard'>;
+  file: string;
+  reason: 'changed' | 'unreadable' | 'script-changed' | 'untrusted';
+  /** Why, as the end of a sentence. */
+  cause: string;
+  /** The same for as long as the same change is behind it. */
+  change: string;
+}
+
+/** The guards that the group had, and that are out of action because its files changed or broke. */
+export function lapsesOf(group: Group, pass: Pass, judge: Judge, gate: Gate): Lapse[] {
+  const { decisions } = judge;
+  const trust = judge.trustOf(group);
+  const broken = group.files.filter((file) => file.content?.readable === false && !file.disabledBy);
+  if (!decisions.runHooks || (trust !== 'changed' && broken.length === 0)) return [];
+
+  const approved = decisions.grant(group.key)?.value.files;
+  const passes = judge.passes(group, pass);
+  const active = (hooks: HookSummary[]): HookSummary[] =>
+    hooks.filter(({ id, guard }) => guard && decisions.isOn(id));
+
+  // With every hook deleted on purpose there is nothing left to trust, and so no way to settle the question.
+  const emptied = hooksOf(group).length === 0 && !loadProblemsOf(group).some((problem) => problem.dropsHooks);
+  if (trust === 'changed' && !passes && !emptied) {
+    const cause = `the hooks of ${group.title} changed since you trusted them`;
+    return (approved ?? []).flatMap(({ name, hooks }) =>
+      active(hooks).map((guard) => ({
+        guard,
+        file: name,
+        reason: 'changed',
+        cause,
+        change: hooksSignature(group),
+      })),
+    );
+  }
+
+  if (trust === 'untrusted' && !passes) return [];
+  const formerHooks = (file: GroupFile): HookSummary[] =>
+    approved && !passes
+      ? (approved.find(({ name }) => name === file.name)?.hooks ?? [])
+      : gate.identities.lastKnown(group, file, decisions);
+  return broken.flatMap((file) => {
+    const cause = `${file.path} cannot be loaded. ${file.content?.problems[0]?.message.replace(/\.$/, '')}`;
+    return active(formerHooks(file)).map((guard) => ({
+      guard,
+      file: file.path,
+      reason: 'unreadable',
+      cause,
+      change: cause,
+    }));
+  });
+}

@@ -1,0 +1,91 @@
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { Blobs } from '../../src/history/blobs';
+import { Engine } from '../../src/hooks/engine';
+import { findPlaces } from '../../src/hooks/places';
+import { HelperRunner } from '../../src/hooks/process/helperRunner';
+import { hooksOf } from '../../src/hooks/sources/group';
+import { Approvals } from '../../src/trust/approvals';
+import { readSettings } from '../../src/trust/decisions';
+import { Ledger } from '../../src/trust/ledger';
+import { reviewOf } from '../../src/trust/review';
+import { DecisionStore } from '../../src/trust/store';
+import { cleanEnv, ROOT, scratchDir, write } from './scratch';
+
+const worlds: { dispose() }[] = [];
+afterEach(() => Promise.all(worlds.splice(0).map((world) => world.dispose())));
+
+/** Stands in for one value of VS Code's state, which is stored as JSON. */
+export function memorySlot(value?) {
+  return { get: () => value, set: async (next) => void (value = next && JSON.parse(JSON.stringify(next))) };
+}
+
+/** A hooks file with these handlers on one event. A string is a command. */
+export function hooksFile(event, ...handlers) {
+  const groups = handlers.map((given) => {
+    const { matcher, ...handler } =
+      typeof given === 'string' ? { command: given, matcher: undefined } : given;
+    return { matcher, hooks: [{ type: 'command', ...handler }] };
+  });
+  return { hooks: { [event]: groups } };
+}
+
+/** A command that prints a well-formed PreToolUse answer. */
+export function answering(fields, event = 'PreToolUse') {
+  return `echo '${JSON.stringify({ hookSpecificOutput: { hookEventName: event, ...fields } })}'`;
+}
+
+export function bash(command = 'ls') {
+  return { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } } as const;
+}
+
+/** What one editor window holds, on a scratch home and project. Pass another world's parts for a second window. */
+export function createWorld({
+  home = scratchDir('home'),
+  folder = scratchDir('project'),
+  profile = memorySlot(),
+  settings = {},
+  env = {},
+} = {}) {
+  const environment = cleanEnv(home, env);
+  const places = findPlaces(environment, home);
+  const runner = new HelperRunner(path.join(ROOT, 'dist/helper.js'), environment);
+  const ledger = new Ledger(places);
+  const store = new DecisionStore(
+    ledger,
+    profile,
+    readSettings((name) => settings[name]),
+  );
+  const engine = new Engine(places, store, runner);
+  const approvals = new Approvals(store, engine.gate, new Blobs(path.join(home, 'storage/approved')));
+
+  const world = {
+    ...{ home, folder, profile, places, runner, ledger, store, engine, approvals, env: environment },
+    notices: [],
+    questions: [],
+    answer: false,
+    write: (file, content) => write(folder, file, content),
+    read: (file) =>
+      existsSync(path.join(folder, file)) ? readFileSync(path.join(folder, file), 'utf8') : undefined,
+    personal: (content) => write(places.hooklineHome, 'hooks.json', content),
+    project: (content) => write(folder, '.claude/settings.json', content),
+    group: (kind = 'folder') => engine.loader.groups(folder).find((group) => group.kind === kind),
+    hooks: (kind = 'folder') => hooksOf(world.group(kind)),
+    review: (kind = 'folder') => reviewOf(world.group(kind), [folder], engine.gate.now()),
+    trust: (kind = 'folder') => approvals.trust(world.review(kind)),
+    /** A session that has not fired SessionStart. */
+    unstarted: (options = {}) =>
+      engine.session({
+        agent: 'test',
+        folder,
+        onNotice: (notice) => world.notices.push(notice),
+        ask: async (question) => (world.questions.push(question), world.answer),
+        ...options,
+      }),
+    session: (options = {}) => world.unstarted(options).start(),
+    fire: (event: object = bash(), options = {}) => world.unstarted(options).fire(event),
+    dispose: () => runner.dispose().then(() => store.reconcile().catch(() => undefined)),
+  };
+  worlds.push(world);
+  return world;
+}
