@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { build } from 'esbuild';
 
 await build({
@@ -17,3 +18,6 @@ await build({
   mainFields: ['module', 'main'],
   logLevel: 'warning',
 });
+
+// esbuild keeps the mode of a file that is already there.
+chmodSync('dist/cli.js', 0o755);

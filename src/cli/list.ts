@@ -1,0 +1,46 @@
+import { parseArgs } from 'node:util';
+import { hooksOf } from '../hooks/sources/group';
+import { faultMessage } from '../trust/decisions';
+import { reviewOf, type Review } from '../trust/review';
+import { realFolder } from './input';
+import { problemLine, problemsOf } from './problems';
+import { reviewLines } from './reviewText';
+import { openEngine } from './runtime';
+import { print, printJson } from './terminal';
+
+export function list(args: string[]): number {
+  const { values } = parseArgs({ args, options: { folder: { type: 'string' }, json: { type: 'boolean' } } });
+  const folder = realFolder(values.folder);
+  const { engine, ledger } = openEngine();
+  const judge = engine.gate.now();
+  const groups = engine.loader.groups(folder);
+  const reviews = groups.map((group) => reviewOf(group, [folder], judge));
+
+  const problems = groups.flatMap(problemsOf);
+  const { fault, runHooks } = judge.decisions;
+  if (fault !== undefined)
+    problems.unshift({ severity: 'error', file: ledger.file, line: 1, message: faultMessage(fault) });
+
+  if (values.json) printJson({ groups: reviews.map(groupJson), problems });
+  else {
+    const sections = [
+      runHooks ? [] : ['"Run hooks" is off, so no hook runs.'],
+      ...reviews.map((review) => reviewLines(review, folder, judge)),
+      problems.map(problemLine),
+    ];
+    print(sections.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1));
+  }
+  return 0;
+}
+
+function groupJson({ group, trust, fingerprint }: Review): object {
+  // Nothing is redacted: this is what the reader decides to trust.
+  const hooks = hooksOf(group).map(({ hook: { event, matcher, command, args, condition } }) => ({
+    event,
+    matcher,
+    command,
+    args,
+    if: condition?.text,
+  }));
+  return { kind: group.kind, path: group.path, trust, fingerprint, hooks };
+}
