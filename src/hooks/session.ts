@@ -109,8 +109,12 @@ export class HookSession implements Session {
   async start(signal?: AbortSignal): Promise<this> {
     this.engine.sessions.add(this);
     const source = this.options.resume === undefined ? 'startup' : 'resume';
-    const started = this.fire({ hook_event_name: 'SessionStart', source }, signal).then((outcome) => {
-      this.remind(outcome.context);
+    // Each reminder is passed on as it comes, so that a slow hook does not hold back a quick one's.
+    const dispatch = new Dispatch(this, { hook_event_name: 'SessionStart', source }, signal, (text) =>
+      this.remind([text]),
+    );
+    const started = dispatch.run().then((report) => {
+      const outcome = report.outcome();
       if (outcome.decision === 'halt') this.haltAtStart = outcome;
     });
     if (this.limited) return this;

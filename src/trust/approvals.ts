@@ -28,9 +28,11 @@ export class Approvals {
       // Its hooks were not shown, so only what was approved before stays approved.
       if (file.content?.readable === false) return earlier.filter(({ name }) => name === file.name);
       const signature = fileSignature(file.content);
-      return signature
-        ? [{ name: file.name, signature, hooks: this.gate.identities.lastKnown(group, file, decisions) }]
-        : [];
+      // A disabled hook guards nothing, so it cannot lapse.
+      const hooks = this.gate.identities
+        .lastKnown(group, file, decisions)
+        .map((hook) => (file.disabledBy ? { ...hook, guard: undefined } : hook));
+      return signature ? [{ name: file.name, signature, hooks }] : [];
     });
     const rosters = this.gate.identities.rostersOf(group, decisions);
     const listing = await this.blobs.put(JSON.stringify(listingOf(group)));

@@ -4,7 +4,7 @@ import { signatureOf } from '../hooks/hook';
 import { visibleLine, visibleText } from '../hooks/text';
 import type { Decisions } from './decisions';
 import type { CheckedScript } from './gate';
-import { entryOf, type Listing } from './listing';
+import { entryOf, settingEntries, type Listing } from './listing';
 import type { Review } from './review';
 import { MISSING } from './watchedScripts';
 
@@ -45,9 +45,7 @@ export async function hookChanges(
       key: approved[index - settings]?.signature ?? text,
     }));
     const now = [
-      ...(content?.settings.disableAllHooks
-        ? [{ text: 'disableAllHooks: true', key: 'disableAllHooks: true' }]
-        : []),
+      ...settingEntries(content).map((text) => ({ text, key: text })),
       ...(content?.hooks ?? []).map((hook) => ({ text: entryOf(hook), key: signatureOf(hook) })),
     ];
 

@@ -6,9 +6,9 @@ import { memoize } from '../hooks/values';
 import type { Grant } from './records';
 
 const signatureOfContent = memoize(({ hooks, settings }: HooksFile): string =>
-  hooks.length === 0 && !settings.disableAllHooks
+  hooks.length === 0 && settings.disableAllHooks === undefined
     ? ''
-    : hash(JSON.stringify([hooks.map(signatureOf), settings.disableAllHooks === true])),
+    : hash(JSON.stringify([hooks.map(signatureOf), settings.disableAllHooks ?? null])),
 );
 
 /** Covers a file's hooks, their order and whether it switches hooks off. Empty if it does nothing. */

@@ -1,4 +1,5 @@
 import { commandLine, matcherLabel, type Hook } from '../hooks/hook';
+import type { HooksFile } from '../hooks/parse/hooksFile';
 import { redactCommand } from '../hooks/redact';
 import type { Group } from '../hooks/sources/group';
 import { visibleLine } from '../hooks/text';
@@ -10,11 +11,19 @@ export type Listing = { file: string; entries: string[] }[];
 export function listingOf(group: Group): Listing {
   return group.files.flatMap(({ name, content }) => {
     if (!content?.readable) return [];
-    const setting = content.settings.disableAllHooks ? ['disableAllHooks: true'] : [];
     return [
-      { file: name, entries: [...setting, ...content.hooks.map((hook) => entryOf(hook, redactCommand))] },
+      {
+        file: name,
+        entries: [...settingEntries(content), ...content.hooks.map((hook) => entryOf(hook, redactCommand))],
+      },
     ];
   });
+}
+
+/** `false` counts too, since it can turn another file's hooks back on. */
+export function settingEntries(content: HooksFile | undefined): string[] {
+  const value = content?.settings.disableAllHooks;
+  return value === undefined ? [] : [`disableAllHooks: ${value}`];
 }
 
 export function entryOf(hook: Hook, show: (command: string) => string = String): string {

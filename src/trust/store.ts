@@ -80,6 +80,8 @@ export class DecisionStore implements DecisionSource {
     return this.writes.add(async () => {
       const { fault, records, settings } = this.current();
       if (fault !== undefined) return;
+      // The profile's grant would come back with the loss of a revocation that only the ledger holds.
+      this.own = merge(this.own, { ...NO_RECORDS, revocations: records.revocations });
       await this.updateProfile();
       const shared = this.ledger.current();
       const settingsDiffer = JSON.stringify(shared.settings) !== JSON.stringify(settings);
@@ -93,7 +95,7 @@ export class DecisionStore implements DecisionSource {
   reset(): Promise<void> {
     return this.writes.add(async () => {
       const suffix = `.unreadable-${Date.now()}`;
-      const { records } = this.current();
+      const records = merge(this.current().records, this.ledger.read().records);
       if (this.ledger.read().fault) await rename(this.ledger.file, this.ledger.file + suffix);
       if (this.readProfile().fault) {
         await writePrivate(`${this.ledger.file}.profile${suffix}`, JSON.stringify(this.profile.get()));

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Blobs } from '../../src/history/blobs';
@@ -88,4 +89,19 @@ export function createWorld({
   };
   worlds.push(world);
   return world;
+}
+
+/** A command that waits until the test creates `file`, so that no test depends on timing. */
+export function waitFor(file) {
+  return `until [ -e ${file} ]; do sleep 0.05; done`;
+}
+
+/** A process that has ended and waits to be collected does not count. */
+export function isRunning(pid) {
+  if (process.platform !== 'linux') return spawnSync('kill', ['-0', String(pid)]).status === 0;
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
 }

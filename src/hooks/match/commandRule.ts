@@ -1,5 +1,5 @@
 import { parseShell, type ShellLine } from '../shell/line';
-import { unwrap } from '../shell/wrappers';
+import { MAX_WRAPPERS, unwrap } from '../shell/wrappers';
 import { memoize } from '../values';
 
 /** Parsing takes about a millisecond for 10,000 characters; a longer line matches unparsed. */
@@ -25,7 +25,9 @@ export function commandMatches(pattern: string, input: { command: string }): boo
 /** Each command with and without its quotes and its wrappers, or undefined if some program is unknown. */
 function spellings(line: ShellLine): string[] | undefined {
   if (line.error !== undefined) return undefined;
-  const stages = line.commands.flatMap((command) => unwrap(command.words));
+  const chains = line.commands.map((command) => unwrap(command.words));
+  if (chains.some((chain) => chain.length === MAX_WRAPPERS)) return undefined;
+  const stages = chains.flat();
   if (stages.some(([program]) => program && !program.literal)) return undefined;
   const spelt = stages.flatMap((words) => [
     words.map((word) => word.value).join(' '),

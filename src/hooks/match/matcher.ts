@@ -1,6 +1,6 @@
 import { messageOf } from '../errors';
 import { getOrAdd } from '../values';
-import { withinTimeLimit } from './timeLimit';
+import { isOutOfTime, withinTimeLimit } from './timeLimit';
 
 /** The tools of `@hookline`, which Copilot's are translated to as well. */
 export const CORE_TOOLS = ['Bash', 'Read', 'Write', 'Edit', 'Glob', 'Grep'];
@@ -56,10 +56,11 @@ export function testMatcher(text: string, subject: string): boolean | 'slow' {
 
   if (matcher.slowOn === subject) return 'slow';
   const test = (): boolean => matcher.patterns.some((pattern) => pattern.test(subject));
+  const getsItsTurn = !isOutOfTime();
   const result =
     matcher.results.get(subject) ?? (matcher.simple && subject.length <= 64 ? test() : withinTimeLimit(test));
   if (result !== undefined) return getOrAdd(matcher.results, subject, () => result, 200);
-  matcher.slowOn = subject;
+  if (getsItsTurn) matcher.slowOn = subject;
   return 'slow';
 }
 

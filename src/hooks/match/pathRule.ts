@@ -40,6 +40,8 @@ function anchor(pattern: string, { cwd, home }: Bases): [base: string, glob: str
     const [, drive, rest] = (process.platform === 'win32' && /^\/\/([a-z]):?(\/.*)$/i.exec(pattern)) || [];
     return drive && rest ? [`${drive}:\\`, rest] : [path.parse(cwd).root, pattern.slice(1)];
   }
+  const up = /^(\.\.\/)+/.exec(pattern)?.[0];
+  if (up) return [path.resolve(cwd, up), pattern.slice(up.length - 1)];
   if (pattern.startsWith('~/')) return [home, pattern.slice(1)];
   return [cwd, pattern.startsWith('./') ? pattern.slice(1) : pattern];
 }

@@ -31,10 +31,13 @@ export class Call {
 
     const { command, file_path, notebook_path, path } = this.input;
     if (typeof command === 'string') return commandMatches(pattern, commandOf(this));
+    const searches = this.tool === 'Glob' || this.tool === 'Grep';
     const file = file_path ?? notebook_path ?? path;
     // A pattern that cannot be held against this input errs on the side of running the hook.
-    if (typeof file !== 'string') return !['Glob', 'Grep'].includes(this.tool);
-    return pathMatches(pattern, (this.routes ??= routesTo(file, this.bases)), this.bases);
+    if (typeof file !== 'string') return !searches;
+    // A search of a folder reaches what is in it, so `secrets/**` covers a search of `secrets`.
+    this.routes ??= (searches ? [file, `${file}/*`] : [file]).flatMap((name) => routesTo(name, this.bases));
+    return pathMatches(pattern, this.routes, this.bases);
   }
 
   contains(text: string): boolean {

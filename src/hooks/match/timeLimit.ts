@@ -6,11 +6,15 @@ const MAX_OVERRUNS_PER_SECOND = 2;
 let timer: { script: Script; context: { test?: () => boolean } } | undefined;
 let overruns: number[] = [];
 
+/** Whether patterns go untried for now, so that a file full of slow ones does not add up to a stall. */
+export function isOutOfTime(): boolean {
+  overruns = overruns.filter((at) => Date.now() - at < 1000);
+  return overruns.length >= MAX_OVERRUNS_PER_SECOND;
+}
+
 /** Runs a pattern match that may backtrack for ever. Undefined means that it ran out of time. */
 export function withinTimeLimit(test: () => boolean): boolean | undefined {
-  // A file full of such patterns must not add up to a stall either.
-  overruns = overruns.filter((at) => Date.now() - at < 1000);
-  if (overruns.length >= MAX_OVERRUNS_PER_SECOND) return undefined;
+  if (isOutOfTime()) return undefined;
 
   timer ??= { script: new Script('test()'), context: createContext({}) };
   timer.context.test = test;

@@ -94,7 +94,7 @@ export function readHandler(
 
 function isCommandType(document: Document, event: string, handler: Node): boolean {
   const node = field(handler, 'type');
-  const type = node ? cut(String(node.value), 60) : undefined;
+  const type = node && cut(stringOf(node) ?? document.text.slice(node.offset, node.offset + node.length), 60);
   if (!node || type?.toLowerCase() === 'command') {
     if (type !== 'command' && field(handler, 'command')) {
       document.tolerate(node ?? handler, 'A hook needs "type": "command".');

@@ -6,7 +6,7 @@ import { MAX_REMINDER_CHARS } from '../limits';
 import type { JobResult } from '../process/runner';
 import { count, cut } from '../text';
 import { isRecord, parseRecord } from '../values';
-import { refusalIn, strayRefusalIn, textIn } from './refusal';
+import { refusalIn, strayRefusalIn, strayStopIn, textIn } from './refusal';
 
 /** What one run of one hook says. */
 export interface Answer {
@@ -32,13 +32,14 @@ export function readAnswer(hook: Behaviour, run: JobResult, powers: Settings['ho
   const stdout = run.stdout.trim();
   const json = stdout.startsWith('{') ? parseRecord(stdout) : undefined;
   if (json) readFields(answer, json, hook.event, powers);
-  const refused = readRefusal(answer, hook, run, json);
+  const refused = readRefusal(answer, hook, run, json, powers);
   if (!refused) readFailure(answer, hook, run, !json && stdout.startsWith('{'));
 
   const plainReminder =
     !json && !refused && !answer.failure && /^(SessionStart|UserPromptSubmit)$/.test(hook.event);
   if (plainReminder && stdout) answer.context = stdout;
-  if (json?.continue === false) readHalt(answer, json, powers);
+  const stop = json ?? (powers === 'limited' ? strayStopIn(run.stdout) : undefined);
+  if (stop?.continue === false) readHalt(answer, stop, powers);
 
   answer.reason = limited(answer, 'reason', answer.reason);
   answer.context &&= limited(answer, 'reminder', answer.context);
@@ -65,12 +66,15 @@ function readFields(answer: Answer, json: Json, event: string, powers: Settings[
       `Its "${name}" was ignored: it belongs in "hookSpecificOutput" with "hookEventName": "${event}".`,
     );
   }
+  // An allow is meant for the rewritten input, not for the one that would run.
+  const rewriteLost = misplaced.includes('updatedInput');
+  if (rewriteLost) answer.decision = 'proceed';
   if (!wellFormed) return;
 
   answer.context = textIn(specific.additionalContext) || undefined;
   if (event !== 'PreToolUse') return;
   const { permissionDecision, updatedInput } = specific;
-  if (permissionDecision === 'allow') answer.decision = 'allow';
+  if (permissionDecision === 'allow') answer.decision = rewriteLost ? 'proceed' : 'allow';
   else if (permissionDecision != null && !refusalIn(json, event)) {
     answer.decision = 'proceed';
     answer.warnings.push(`Its "permissionDecision" was ignored: it must be "allow", "deny" or "ask".`);
@@ -78,15 +82,22 @@ function readFields(answer: Answer, json: Json, event: string, powers: Settings[
 
   if (updatedInput == null) return;
   if (isRecord(updatedInput) && powers === 'full') return void (answer.updatedInput = updatedInput);
-  // The allow was for the rewritten input, not for the one that would run.
   answer.decision = 'proceed';
   answer.warnings.push(
     `Its "updatedInput" was not used: ${isRecord(updatedInput) ? 'hookline.hookPowers is "limited"' : 'it must be an object'}.`,
   );
 }
 
-function readRefusal(answer: Answer, hook: Behaviour, run: JobResult, json: Json | undefined): boolean {
-  const refusal = json ? refusalIn(json, hook.event) : strayRefusalIn(run.stdout, hook.event);
+function readRefusal(
+  answer: Answer,
+  hook: Behaviour,
+  run: JobResult,
+  json: Json | undefined,
+  powers: Settings['hookPowers'],
+): boolean {
+  const refusal = json
+    ? refusalIn(json, hook.event)
+    : strayRefusalIn(run.stdout, hook.event, powers === 'full');
   if (refusal?.flaw)
     answer.warnings.push(`Its refusal ${refusal.flaw}. It counts here, but Claude Code may miss it.`);
 

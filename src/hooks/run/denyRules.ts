@@ -1,3 +1,4 @@
+import { properToolName } from '../match/matcher';
 import { parseRule, type Call, type Rule } from '../match/rule';
 import type { Group } from '../sources/group';
 import { memoize } from '../values';
@@ -9,16 +10,17 @@ export interface DenyRule extends Rule {
 }
 
 /** As in Claude Code, a rule about editing covers writing, and one about reading covers searching. */
-const ALSO_COVERS: Record<string, string[]> = { Edit: ['Write'], Read: ['Glob', 'Grep'] };
+const ALSO_COVERS = new Map([
+  ['Edit', ['Write']],
+  ['Read', ['Glob', 'Grep']],
+]);
 
 /** The `permissions.deny` rules of a group. They only forbid, so they need no trust. */
 export const denyRulesOf = memoize((group: Group): DenyRule[] =>
   group.files.flatMap(({ path: file, content }) =>
     (content?.settings.denyRules ?? []).flatMap(({ rule: text, line }) => {
       const rule = parseRule(text);
-      const tools = rule
-        ? [rule.tool, ...(Object.hasOwn(ALSO_COVERS, rule.tool) ? (ALSO_COVERS[rule.tool] ?? []) : [])]
-        : [];
+      const tools = rule ? [rule.tool, ...(ALSO_COVERS.get(properToolName(rule.tool)) ?? [])] : [];
       return tools.map((tool) => ({ ...rule, tool, text, file, line }));
     }),
   ),

@@ -40,8 +40,9 @@ export class Dispatch {
     private readonly session: HookSession,
     event: HookEvent,
     private readonly signal?: AbortSignal,
+    onReminder?: (text: string) => void,
   ) {
-    this.report = new Report(session.notify);
+    this.report = new Report(session.notify, onReminder);
     this.absences = new Absences(session, this.report);
     this.groups = session.engine.loader.groups(session.folder);
     this.round = this.startRound(event);

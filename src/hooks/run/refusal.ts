@@ -50,19 +50,18 @@ export function refusalIn(json: Record<string, unknown>, event: string): Refusal
 }
 
 /** A refusal that stands on its own lines in output that is not one JSON object. */
-export function strayRefusalIn(output: string, event: string): Refusal | undefined {
-  const objects = objectsOnOwnLines(
-    output,
-    /decision"\s*:\s*(?:"\s*(?:deny|block|ask)|\{)|"continue"\s*:\s*false/i,
-  );
-  const refusals = objects.flatMap((json): Refusal | [] => {
-    const stop =
-      json.continue === false ? { decision: 'block' as const, reason: textIn(json.stopReason) } : undefined;
-    // On Stop a block means "go on", the opposite of what such a hook wants.
-    return refusalIn(json, event) ?? (event === 'Stop' ? undefined : stop) ?? [];
-  });
+export function strayRefusalIn(output: string, event: string, mayStop = true): Refusal | undefined {
+  const objects = objectsOnOwnLines(output, /(?:decision|behavior)"\s*:\s*"\s*(?:deny|block|ask)/i);
+  const refusals = objects.flatMap((json) => refusalIn(json, event) ?? []);
+  // On Stop a block means "go on", the opposite of what such a hook wants.
+  const stop = mayStop && event !== 'Stop' ? strayStopIn(output) : undefined;
+  if (stop) refusals.push({ decision: 'block', reason: textIn(stop.stopReason) });
   const refusal = strongest(refusals);
   return refusal && { ...refusal, flaw: 'is mixed with other output' };
+}
+
+export function strayStopIn(output: string): Record<string, unknown> | undefined {
+  return objectsOnOwnLines(output, /"continue"\s*:\s*false/).find((json) => json.continue === false);
 }
 
 function strongest(refusals: Refusal[]): Refusal | undefined {

@@ -23,7 +23,10 @@ export class Report {
   allowVoid = false;
   updatedInput: Outcome['updatedInput'] = null;
 
-  constructor(private readonly onNotice: (notice: Notice) => void) {}
+  constructor(
+    private readonly onNotice: (notice: Notice) => void,
+    private readonly onReminder?: (text: string) => void,
+  ) {}
 
   get runs(): Outcome['runs'] {
     return this.gathered.runs;
@@ -64,6 +67,7 @@ export class Report {
     if (message) this.tell('message', message, hook);
     if (context && !this.gathered.context.includes(context)) {
       this.gathered.context.push(context);
+      this.onReminder?.(context);
       this.tell('reminder', context, hook);
     }
     if (decision === 'block' && /^Session/.test(hook.event)) {

@@ -2,7 +2,6 @@ import { parseRecord } from '../values';
 
 /** Nested deeper than any answer is. Skipping such objects keeps the scan linear. */
 const MAX_HEIGHT = 12;
-const MAX_CANDIDATES = 200;
 
 /** The JSON objects that stand on lines of their own among other output, and that `wanted` finds a hint in. */
 export function objectsOnOwnLines(output: string, wanted: RegExp): Record<string, unknown>[] {
@@ -32,5 +31,5 @@ export function objectsOnOwnLines(output: string, wanted: RegExp): Record<string
     }
     offset += line.length + 1;
   }
-  return candidates.slice(-MAX_CANDIDATES).flatMap((text) => parseRecord(text) ?? []);
+  return candidates.map(parseRecord).filter((json) => json !== undefined);
 }

@@ -33,18 +33,21 @@ export function startedScripts(hook: Behaviour, { cwd, home, pluginRoot }: Surro
   return lineOfHook(hook).commands.flatMap((command) => {
     const here = folderOf(command.scope);
     variables.set('PWD', here);
+    // In `A=1 $A/x` the shell expands the words before it assigns.
+    const before =
+      command.assignments.length > 0 && command.words.length > 0 ? new Map(variables) : variables;
     for (const { name, value } of command.assignments) variables.set(name, expand(value, variables));
 
     const [name, ...args] = command.words;
     if (/^(cd|pushd|Set-Location)$/.test(programName(name))) {
-      const target = expand(args.at(-1), variables);
+      const target = expand(args.at(-1), before);
       if (target !== undefined) folders.set(command.scope, path.resolve(here, target));
       return [];
     }
 
     const { program, scripts } = startedBy(command);
     return [program, ...scripts].flatMap((word) => {
-      const file = expand(word, variables);
+      const file = expand(word, before);
       const direct = word === program;
       // A bare program name is looked up on the PATH.
       if (!file || (direct && !/[/\\]/.test(file))) return [];

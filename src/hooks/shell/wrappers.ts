@@ -29,7 +29,7 @@ const WRAPPERS = new Map<string, Wrapper>(
   }),
 );
 
-const MAX_WRAPPERS = 16;
+export const MAX_WRAPPERS = 16;
 
 /** A command, then what is left of it as each wrapper is taken off: `env A=1 git pull`, `git pull`. */
 export function unwrap(words: Word[]): Word[][] {
