@@ -21,3 +21,13 @@ await build({
 
 // esbuild keeps the mode of a file that is already there.
 chmodSync('dist/cli.js', 0o755);
+
+await build({
+  entryPoints: { webview: 'src/webview/main.tsx' },
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  target: 'chrome120',
+  loader: { '.svg': 'dataurl' },
+  logLevel: 'warning',
+});

@@ -13,7 +13,7 @@ import type { AgentUi } from './ui';
 
 export interface AgentOptions {
   session: Session;
-  runner: Runner;
+  runner: Pick<Runner, 'run'>;
   /** CLAUDE_ENV_FILE: sourced before each Bash call, if it exists. */
   envFile: string;
   /** Path of the built search worker. */

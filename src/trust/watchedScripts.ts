@@ -22,6 +22,8 @@ export interface ScriptContent {
   bytes?: Buffer;
 }
 
+const NO_CONTENT: ScriptContent = { hash: MISSING };
+
 export class ScriptWatch {
   private readonly contents = new FileCache(MAX_FILE_BYTES, identify);
   private readonly known = memoize<PlacedHook, Map<string | undefined, WatchedScript[]>>(() => new Map());
@@ -34,7 +36,7 @@ export class ScriptWatch {
   }
 
   contentOf(script: WatchedScript): ScriptContent {
-    return this.contents.get(script.path) ?? { hash: MISSING };
+    return this.contents.get(script.path) ?? NO_CONTENT;
   }
 
   private find({ group, hook }: PlacedHook, folder: string | undefined): WatchedScript[] {

@@ -15,7 +15,7 @@ export interface Tool extends ToolSpec {
 export interface ToolContext {
   cwd: string;
   home: string;
-  runner: Runner;
+  runner: Pick<Runner, 'run'>;
   envFile: string;
   searchScript: string;
   seen: SeenFiles;

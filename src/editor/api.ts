@@ -1,0 +1,80 @@
+import * as vscode from 'vscode';
+import type { HooklineApi, Session, SessionOptions } from '../api';
+import type { Engine } from '../hooks/engine';
+import { parseEvent } from '../hooks/eventSchema';
+import { stepOf } from '../hooks/notices';
+import type { HookQuestion, HookSession } from '../hooks/session';
+import { count, visibleLine } from '../hooks/text';
+import { showNotice } from './notices';
+import { RESTRICTED } from './services';
+
+const MAX_MODAL_CHARS = 1500;
+
+/** Hands out only the public methods, so that a caller can reach neither trust nor Full access. */
+export function createApi(engine: Engine): HooklineApi {
+  return Object.freeze({
+    version: 1,
+    async startSession(options: SessionOptions): Promise<Session> {
+      const { folder, resume, access = 'ask' } = options;
+      const agent = String(options.agent);
+      if (!vscode.workspace.isTrusted) throw new Error(RESTRICTED);
+      if (access !== 'ask' && access !== 'read-only') throw new Error('access must be "ask" or "read-only".');
+      const session = engine.session({
+        agent,
+        folder,
+        resume,
+        access,
+        onNotice: (notice) =>
+          options.onNotice ? shielded(() => options.onNotice?.(notice)) : showNotice(notice, agent),
+        onStatus: (message) => shielded(() => options.onStatus?.(message)),
+        ask: (question, signal) => askInModal(question, agent, signal),
+      });
+      return publicFace(await session.start());
+    },
+  });
+}
+
+function publicFace(session: HookSession): Session {
+  return Object.freeze<Session>({
+    id: session.id,
+    folder: session.folder,
+    access: session.access,
+    fire: async (event, signal) => session.fire(parseEvent(event), signal),
+    confirm: (outcome, signal) => session.confirm(outcome, signal),
+    runTool: (call, signal) => session.runTool(call, signal),
+    takeReminders: () => session.takeReminders(),
+    end: (reason) => session.end(reason),
+  });
+}
+
+/** A caller's listener can throw, as a closed chat stream does. That must not stop the hooks that follow. */
+function shielded(listener: () => void): void {
+  try {
+    listener();
+  } catch (error) {
+    console.error(error);
+  }
+}
+
+async function askInModal(
+  { event, notices }: HookQuestion,
+  agent: string,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const { title, lines } = stepOf(event);
+  const reasons = notices.map(({ text, hook }) =>
+    visibleLine(hook ? `${text} (hook: ${hook.command})` : text),
+  );
+  const step = lines.map(visibleLine).join('\n');
+  const rest = step.length - MAX_MODAL_CHARS;
+  const shown =
+    step.slice(0, MAX_MODAL_CHARS) + (rest > 0 ? `\n${count(rest, 'more character')} are not shown.` : '');
+  const detail = [...reasons, shown].join('\n\n');
+  const answer = vscode.window.showWarningMessage(
+    visibleLine(`${agent}: ${title}`),
+    { modal: true, detail },
+    'Allow',
+  );
+  const cancelled = new Promise((resolve) => signal?.addEventListener('abort', resolve, { once: true }));
+  return (await Promise.race([answer, cancelled])) === 'Allow';
+}

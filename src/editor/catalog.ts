@@ -1,0 +1,97 @@
+import * as vscode from 'vscode';
+import type { Engine } from '../hooks/engine';
+import { realPath } from '../hooks/paths';
+import { Signal } from '../hooks/signal';
+import { hooksOf, type Group, type PlacedHook } from '../hooks/sources/group';
+import { uniqueBy } from '../hooks/values';
+import { foldersFor } from '../trust/gate';
+import { reviewOf, type Review } from '../trust/review';
+import type { DecisionStore } from '../trust/store';
+
+/**
+ * A look costs one `stat` a file. Unlike a file watcher it also sees behind symlinks, into folders that do
+ * not exist yet, and the profile's state arriving from another window. Events never wait for it.
+ */
+const LOOK_EVERY_MS = 1000;
+
+/** Everything that could run in this window, for the parts of the editor that show it. */
+export class Catalog implements vscode.Disposable {
+  /** A file, a script, a decision or the workspace has changed. */
+  readonly changed = new Signal();
+  private seen: unknown[] = [];
+  private soon?: NodeJS.Timeout;
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(
+    private readonly engine: Engine,
+    store: DecisionStore,
+  ) {
+    const timer = setInterval(() => this.look(), LOOK_EVERY_MS);
+    const lookSoon = (): void => void (this.soon ??= setTimeout(() => this.look()));
+    this.subscriptions = vscode.Disposable.from(
+      { dispose: () => [timer, this.soon].forEach(clearTimeout) },
+      store.changed.on(lookSoon),
+      vscode.workspace.onDidSaveTextDocument(lookSoon),
+      vscode.workspace.onDidChangeWorkspaceFolders(lookSoon),
+      vscode.workspace.onDidGrantWorkspaceTrust(lookSoon),
+    );
+    lookSoon();
+  }
+
+  /** The real paths of the workspace's folders. */
+  get folders(): string[] {
+    const local = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+    return [...new Set(local.map(({ uri }) => realPath(uri.fsPath)))];
+  }
+
+  /** As they are on disk now. */
+  groups(): Group[] {
+    const { folders } = this;
+    const all = (folders.length > 0 ? folders : [undefined]).flatMap((folder) =>
+      this.engine.loader.groups(folder),
+    );
+    return uniqueBy(all, (group) => group.key);
+  }
+
+  reviews(): Review[] {
+    const [judge, folders] = [this.engine.gate.now(), this.folders];
+    return this.groups().map((group) => reviewOf(group, folders, judge));
+  }
+
+  review(groupKey: string): Review | undefined {
+    const group = this.groups().find(({ key }) => key === groupKey);
+    return group && reviewOf(group, this.folders, this.engine.gate.now());
+  }
+
+  hook(id: string): PlacedHook | undefined {
+    const judge = this.engine.gate.now();
+    return this.groups()
+      .flatMap(hooksOf)
+      .find((placed) => judge.idOf(placed) === id);
+  }
+
+  /** Announces a change, if there is one. */
+  look(): void {
+    clearTimeout(this.soon);
+    this.soon = undefined;
+    const { gate } = this.engine;
+    const { folders } = this;
+    const groups = this.groups();
+    const scripts = groups.flatMap((group) =>
+      foldersFor(group, folders).flatMap((folder) =>
+        hooksOf(group).flatMap((placed) => gate.scripts.scriptsOf(placed, folder)),
+      ),
+    );
+    const contents = uniqueBy(scripts, (script) => script.path).map((script) =>
+      gate.scripts.contentOf(script),
+    );
+    const now = [gate.now(), vscode.workspace.isTrusted, ...groups, ...contents];
+    if (now.length === this.seen.length && now.every((part, index) => part === this.seen[index])) return;
+    this.seen = now;
+    this.changed.emit();
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+}

@@ -1,0 +1,133 @@
+import { randomUUID } from 'node:crypto';
+import { Agent } from '../../agent/agent';
+import type { EarlierTurn } from '../../agent/conversation';
+import type { Model } from '../../agent/model';
+import { protectionOf } from '../../agent/protection';
+import type { TurnEnd } from '../../agent/turn';
+import type { Access, Notice } from '../../api';
+import type { HookSession } from '../../hooks/session';
+import { folderKey } from '../../hooks/sources/group';
+import { awaitsApproval, awaitsTrust, type Review } from '../../trust/review';
+import { showNotice } from '../notices';
+import type { Services } from '../services';
+import type { TrustFlow } from '../trust/trustFlow';
+import type { Buttons } from './buttons';
+import { showFullAccessCard, showTrustCard } from './trustCards';
+import type { TurnView } from './turnView';
+
+export interface ChatServices extends Services {
+  flow: TrustFlow;
+  buttons: Buttons;
+}
+
+export interface Request {
+  prompt: string;
+  model: Model;
+  earlier: EarlierTurn[];
+}
+
+/** One conversation with `@hookline`, in one folder and one access mode. */
+export class Chat {
+  readonly session: HookSession;
+  /** Names the latest finished response, which tells this chat from a fork or a rewind of it. */
+  mark = randomUUID();
+  private view?: TurnView;
+  private agent?: Agent;
+  private cardShownFor?: string;
+  private acknowledged?: string;
+  private readonly lifetime = new AbortController();
+
+  constructor(
+    private readonly services: ChatServices,
+    folder: string | undefined,
+    resume?: string,
+  ) {
+    this.session = services.engine.session({
+      agent: '@hookline',
+      folder,
+      resume,
+      onNotice: (notice) => this.tell(notice),
+      onStatus: (message) => this.view?.progress(message),
+      onRun: ({ result }) => result === 'ran' && this.view?.countQuietRun(),
+      onFullAccess: () => this.informOfFullAccess(),
+      ask: async (question, signal) => (await this.view?.askForHook(question, signal)) === true,
+    });
+  }
+
+  /** Shows what hooks say in `view` for as long as `work` lasts. */
+  async within<T>(view: TurnView, work: () => Promise<T>): Promise<T> {
+    this.view = view;
+    try {
+      return await work();
+    } finally {
+      if (this.view === view) this.view = undefined;
+      view.finish();
+    }
+  }
+
+  async answer(request: Request, view: TurnView): Promise<TurnEnd> {
+    const { signal } = view;
+    await this.askForTrust(view);
+    if (signal.aborted) return 'cancelled';
+    this.agent ??= await this.start(signal);
+    return this.agent.turn({ ...request, ui: view, signal });
+  }
+
+  setAccess(access: Access): void {
+    this.session.setAccess(access);
+    this.acknowledged = undefined;
+  }
+
+  async end(): Promise<void> {
+    this.lifetime.abort();
+    if (this.agent) await this.session.end('clear');
+  }
+
+  private async start(signal: AbortSignal): Promise<Agent> {
+    const { context, engine } = this.services;
+    const session = await this.session.start(signal);
+    return new Agent({
+      session,
+      runner: session.runner,
+      envFile: session.envFile,
+      searchScript: context.asAbsolutePath('dist/search.js'),
+      protection: protectionOf(session, [context.globalStorageUri.fsPath]),
+      home: engine.places.home,
+    });
+  }
+
+  private review(): Review | undefined {
+    const { folder } = this.session;
+    return folder === undefined ? undefined : this.services.catalog.review(folderKey(folder));
+  }
+
+  private async askForTrust(view: TurnView): Promise<void> {
+    const { flow, engine } = this.services;
+    for (let review = this.review(); review && !view.signal.aborted; review = this.review()) {
+      if (engine.gate.now().passes(review.group, this.session.pass)) return this.informOfFullAccess();
+      const waits = this.agent === undefined && awaitsTrust(review);
+      if (!flow.isOpen(review) || (!waits && this.cardShownFor === review.fingerprint)) return;
+      this.cardShownFor = review.fingerprint;
+      showTrustCard(view, review, flow);
+      if (!waits) return;
+      await flow.settled(review, view.signal);
+    }
+  }
+
+  private informOfFullAccess(): void {
+    const { view } = this;
+    const review = this.review();
+    if (!review || !awaitsApproval(review) || !this.services.store.current().runHooks) return;
+    if (!view || this.acknowledged === review.fingerprint || !view.isFirstMention(review.fingerprint)) return;
+    showFullAccessCard(view, review.group);
+    void this.services.buttons.ask(view.stream, ['Got it'], this.lifetime.signal).then(() => {
+      this.acknowledged = review.fingerprint;
+    });
+  }
+
+  /** An async hook can answer after the response has ended. */
+  private tell(notice: Notice): void {
+    if (this.view) this.view.notice(notice);
+    else showNotice(notice, '@hookline');
+  }
+}

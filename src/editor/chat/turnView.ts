@@ -1,0 +1,113 @@
+import * as vscode from 'vscode';
+import type { AgentUi, Answer, Question, Step } from '../../agent/ui';
+import type { Notice } from '../../api';
+import { noticeLabel, stepOf } from '../../hooks/notices';
+import type { HookQuestion } from '../../hooks/session';
+import { count, cut } from '../../hooks/text';
+import type { Buttons } from './buttons';
+import { code, codeBlock, codeLines, plain, quote } from './markdown';
+
+const OPEN_SETTINGS = 'hookline.openSettings';
+const MAX_NOTICE_CHARS = 1500;
+const MAX_QUESTION_CHARS = 50_000;
+const STEP_ENDINGS = {
+  ran: '',
+  failed: 'failed',
+  blocked: 'blocked',
+  refused: 'not run',
+  cancelled: 'cancelled',
+};
+
+/** One response in the chat. */
+export class TurnView implements AgentUi {
+  private quietRuns = 0;
+  private readonly mentioned = new Set<string>();
+
+  constructor(
+    readonly stream: vscode.ChatResponseStream,
+    private readonly buttons: Buttons,
+    readonly signal: AbortSignal,
+  ) {}
+
+  text(markdown: string): void {
+    this.stream.markdown(markdown);
+  }
+
+  /** Hookline's own words. Being trusted for one harmless link also keeps them from merging into the model's markdown. */
+  say(markdown: string): void {
+    const part = new vscode.MarkdownString(`\n\n${markdown}\n\n`);
+    part.isTrusted = { enabledCommands: [OPEN_SETTINGS] };
+    this.stream.markdown(part);
+  }
+
+  progress(text: string): void {
+    // Progress lines are markdown too, with icons and links.
+    this.stream.progress(cut(text, 200).replace(/[[\]`<>]|\$(?=\()|:(?=\/\/)/g, ' '));
+  }
+
+  step({ tool, summary, end, reason }: Step): void {
+    // A hook's reason is in its own notice.
+    const why = end === 'failed' || end === 'refused' ? `: ${plain(reason)}` : '';
+    this.say(
+      `**${plain(tool)}** ${summary && code(summary)}${end === 'ran' ? '' : ` · ${STEP_ENDINGS[end]}${why}`}`,
+    );
+  }
+
+  note(text: string): void {
+    this.say(plain(text));
+  }
+
+  notice(notice: Notice): void {
+    // A question shows its reasons itself.
+    if (notice.kind !== 'ask') this.say(quote(noticeMarkdown(notice)));
+  }
+
+  isFirstMention(topic: string): boolean {
+    return this.mentioned.size < this.mentioned.add(topic).size;
+  }
+
+  countQuietRun(): void {
+    this.quietRuns++;
+  }
+
+  finish(): void {
+    if (this.quietRuns > 0)
+      this.say(`[${count(this.quietRuns, 'hook run')} with nothing to report](command:${OPEN_SETTINGS})`);
+  }
+
+  async ask({ title, detail, code: shown, always }: Question, signal: AbortSignal): Promise<Answer> {
+    const body =
+      shown?.language === 'bash'
+        ? codeLines(shown.text.split('\n'))
+        : shown && codeBlock(shown.text, shown.language);
+    this.say([`**${plain(title)}** ${plain(detail)}`, body ?? ''].join('\n\n'));
+    const label = await this.choose(['Allow', ...(always ? [always] : []), 'Refuse'], signal);
+    return label === 'Allow' ? 'once' : label !== undefined && label === always ? 'always' : 'refuse';
+  }
+
+  async askForHook({ event, notices }: HookQuestion, signal = this.signal): Promise<boolean> {
+    const { title, lines } = stepOf(event);
+    const whole = lines.join('\n');
+    const rest = whole.length - MAX_QUESTION_CHARS;
+    for (const notice of notices) this.say(quote(noticeMarkdown(notice)));
+    this.say(`**${plain(title)}**\n\n${codeLines(whole.slice(0, MAX_QUESTION_CHARS).split('\n'))}`);
+    if (rest > 0) this.say(`**${count(rest, 'more character')} are not shown.**`);
+    return (await this.choose(['Allow', 'Refuse'], signal)) === 'Allow';
+  }
+
+  /** The buttons stay in the chat, so the answer is written under them. */
+  async choose(labels: string[], signal = this.signal): Promise<string | undefined> {
+    const label = await this.buttons.ask(this.stream, labels, signal);
+    if (label !== undefined) this.say(`*You chose: ${plain(label)}*`);
+    return label;
+  }
+}
+
+function noticeMarkdown(notice: Notice): string {
+  const { kind, hook } = notice;
+  const text = cut(notice.text, MAX_NOTICE_CHARS);
+  const link = kind === 'withheld' ? ` [Open Hooks Settings](command:${OPEN_SETTINGS})` : '';
+  const head = `**${noticeLabel(notice)}:** ${kind === 'rewrite' ? code(text) : plain(text)}${link}`;
+  if (!hook) return head;
+  return `${head}\n\n${hook.event} hook ${code(cut(hook.command, 160))}${hook.if ? ` if ${code(hook.if)}` : ''}`;
+}

@@ -1,0 +1,57 @@
+import { commandLine, matcherLabel } from '../../hooks/hook';
+import { hooksOf, type PlacedHook } from '../../hooks/sources/group';
+import { visibleLine } from '../../hooks/text';
+import { hookChanges, scriptChange } from '../../trust/changes';
+import { foldersFor, type Judge } from '../../trust/gate';
+import { awaitsApproval, hookOptions, trustQuestion, type Review } from '../../trust/review';
+import type { HookFacts, ReviewView } from '../../webview/protocol';
+import type { Services } from '../services';
+
+/** What the panel says about a hook, in the list and in the review alike. */
+export function factsOf(placed: PlacedHook, judge: Judge, folders: string[]): Omit<HookFacts, 'command'> {
+  const { group, file, hook } = placed;
+  const scripts = foldersFor(group, folders).flatMap((folder) => judge.scriptsOf(placed, folder));
+  return {
+    id: judge.idOf(placed),
+    event: hook.event,
+    matcher: visibleLine(matcherLabel(hook)),
+    options: hookOptions(hook),
+    source: `${visibleLine(file.name)}:${hook.line}`,
+    scripts: [...new Set(scripts.map((script) => visibleLine(script.name)))],
+  };
+}
+
+export async function reviewView(
+  review: Review,
+  { engine, approvals, catalog }: Services,
+): Promise<ReviewView> {
+  const { group, trust, fingerprint } = review;
+  const judge = engine.gate.now();
+  const { folders } = catalog;
+  const open = awaitsApproval(review);
+  const { title, body } = trustQuestion(review);
+  const unapproved = review.scripts.filter((script) => !script.approved);
+  const onlyScripts = open && trust === 'trusted';
+  const startsUnapproved = (placed: PlacedHook): boolean =>
+    foldersFor(group, folders).some((folder) => judge.trustHold(placed, folder) === 'script-changed');
+
+  return {
+    groupKey: group.key,
+    fingerprint,
+    title: open ? title : `The hooks in ${visibleLine(group.title)}`,
+    body: open ? body : visibleLine(group.path),
+    action: open ? (onlyScripts ? 'Approve' : 'Trust') : undefined,
+    firstTime: trust === 'untrusted',
+    hookChanges: trust === 'changed' ? await hookChanges(review, judge.decisions, approvals.blobs) : [],
+    scriptChanges: await Promise.all(
+      unapproved.map((script) => scriptChange(script, judge.decisions, approvals.blobs)),
+    ),
+    hooks: hooksOf(group)
+      .filter((placed) => !onlyScripts || startsUnapproved(placed))
+      // The review alone shows commands whole and unredacted.
+      .map((placed) => ({
+        ...factsOf(placed, judge, folders),
+        command: visibleLine(commandLine(placed.hook)),
+      })),
+  };
+}

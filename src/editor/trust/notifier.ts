@@ -1,0 +1,67 @@
+import * as vscode from 'vscode';
+import { realPath } from '../../hooks/paths';
+import { faultMessage } from '../../trust/decisions';
+import { trustQuestion, type Review } from '../../trust/review';
+import { notificationText } from '../messages';
+import type { Services } from '../services';
+import { TRUST_ANSWERS, type TrustFlow } from './trustFlow';
+
+const TYPING_PAUSE_MS = 10_000;
+
+/** Asks the trust question as a notification when a folder is opened or its hooks change. */
+export function askByNotification({ catalog, store }: Services, flow: TrustFlow): vscode.Disposable {
+  const lastSeen = new Map<string, string>();
+  let toldFault: string | undefined;
+  let typed: { document: vscode.TextDocument; at: number } | undefined;
+  let retry: NodeJS.Timeout | undefined;
+
+  function isBeingTyped({ group, scripts }: Review): boolean {
+    const document = vscode.window.activeTextEditor?.document;
+    if (!document || typed?.document !== document) return false;
+    if (!document.isDirty && Date.now() - typed.at > TYPING_PAUSE_MS) return false;
+    return [...group.files, ...scripts].some(({ path }) => realPath(path) === realPath(document.uri.fsPath));
+  }
+
+  async function ask(review: Review): Promise<void> {
+    const { title, body } = trustQuestion(review);
+    const answers = review.trust === 'trusted' ? TRUST_ANSWERS.slice(1) : TRUST_ANSWERS;
+    const text = notificationText(`${title}${title.endsWith('?') ? '' : '.'} ${body}`);
+    const answer = await vscode.window.showWarningMessage(text, ...answers);
+    if (answer) await flow.answer(answer, flow.shown(review, false));
+  }
+
+  async function tellFault(fault: string): Promise<void> {
+    if (await vscode.window.showErrorMessage(notificationText(faultMessage(fault)), 'Reset'))
+      await flow.reset();
+  }
+
+  function check(): void {
+    clearTimeout(retry);
+    const { fault, runHooks } = store.current();
+    if (fault !== undefined && fault !== toldFault) void tellFault(fault);
+    toldFault = fault;
+    if (fault !== undefined || !runHooks || !vscode.workspace.isTrusted) return;
+
+    for (const review of catalog.reviews()) {
+      const { group, fingerprint, trust } = review;
+      if (lastSeen.get(group.key) === fingerprint) continue;
+      // Another tool's hooks that the user never took up are listed, but not pressed on them in every window.
+      const due = flow.isOpen(review) && (group.kind === 'folder' || trust !== 'untrusted');
+      if (due && isBeingTyped(review)) {
+        clearTimeout(retry);
+        retry = setTimeout(check, 1000);
+        continue;
+      }
+      lastSeen.set(group.key, fingerprint);
+      if (due) void ask(review);
+    }
+  }
+
+  return vscode.Disposable.from(
+    { dispose: () => clearTimeout(retry) },
+    catalog.changed.on(check),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (document.isDirty) typed = { document, at: Date.now() };
+    }),
+  );
+}

@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import { Signal } from '../../hooks/signal';
+import { awaitsApproval, type Review } from '../../trust/review';
+import { attempt, inform, warn } from '../messages';
+import type { Services } from '../services';
+
+export const TRUST_ANSWERS = ['Trust', 'Not now', 'Review'] as const;
+export type TrustAnswer = (typeof TRUST_ANSWERS)[number];
+
+/** What a button of a trust question carries. */
+export interface Shown {
+  groupKey: string;
+  fingerprint: string;
+  /** Present if every hook was shown whole. It is unguessable, so other extensions cannot press Trust. */
+  sawAll?: string;
+}
+
+/** Acts on answers to the trust question, from whichever surface asked it. */
+export class TrustFlow {
+  /** The user asked to see a group's full list. */
+  readonly reviewWanted = new Signal<string>();
+  private readonly postponedChanged = new Signal();
+  private readonly postponed = new Set<string>();
+  private readonly windowSecret = randomUUID();
+
+  constructor(private readonly services: Services) {}
+
+  shown({ group, fingerprint }: Review, complete: boolean): Shown {
+    return { groupKey: group.key, fingerprint, sawAll: complete ? this.windowSecret : undefined };
+  }
+
+  async answer(answer: TrustAnswer, { groupKey, fingerprint, sawAll }: Shown): Promise<void> {
+    if (answer === 'Not now') return this.postpone(groupKey, fingerprint);
+    if (answer === 'Trust' && sawAll === this.windowSecret)
+      return void (await this.trust(groupKey, fingerprint));
+    this.reviewWanted.emit(groupKey);
+  }
+
+  /** Trusts the group if it is still exactly what the user saw. Otherwise opens the current question. */
+  async trust(groupKey: string, fingerprint: string): Promise<boolean> {
+    const review = this.services.catalog.review(groupKey);
+    if (review?.fingerprint === fingerprint) return attempt(() => this.services.approvals.trust(review));
+    warn('The hooks changed after that question was shown, so nothing was trusted.');
+    if (review) this.reviewWanted.emit(groupKey);
+    return false;
+  }
+
+  async revoke(groupKey: string): Promise<void> {
+    await attempt(() => this.services.approvals.revoke(groupKey));
+  }
+
+  postpone(groupKey: string, fingerprint: string): void {
+    this.postponed.add(this.postponement(groupKey, fingerprint));
+    this.postponedChanged.emit();
+  }
+
+  /** Whether the user still owes an answer. */
+  isOpen(review: Review): boolean {
+    const { runHooks } = this.services.store.current();
+    const postponed = this.postponed.has(this.postponement(review.group.key, review.fingerprint));
+    return runHooks && vscode.workspace.isTrusted && awaitsApproval(review) && !postponed;
+  }
+
+  /** Resolves once the question is answered, on any surface, or is out of date. */
+  settled({ group, fingerprint }: Review, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        const now = this.services.catalog.review(group.key);
+        if (!signal.aborted && now?.fingerprint === fingerprint && this.isOpen(now)) return;
+        listeners.dispose();
+        signal.removeEventListener('abort', check);
+        resolve();
+      };
+      const listeners = vscode.Disposable.from(
+        this.services.catalog.changed.on(check),
+        this.postponedChanged.on(check),
+      );
+      signal.addEventListener('abort', check);
+      check();
+    });
+  }
+
+  async reset(): Promise<void> {
+    const { store } = this.services;
+    const { fault } = store.current();
+    if (fault === undefined) return inform("Hookline's trust data is in order.");
+    const detail = `${fault}. Resetting keeps a copy of it, and you will be asked to trust every folder again.`;
+    if (await vscode.window.showWarningMessage('Reset the trust data?', { modal: true, detail }, 'Reset')) {
+      await attempt(() => store.reset());
+    }
+  }
+
+  // Stopping trust ends an earlier "Not now", so that the next chat asks again.
+  private postponement(groupKey: string, fingerprint: string): string {
+    return `${fingerprint} ${this.services.store.current().revokedAt(groupKey)}`;
+  }
+}

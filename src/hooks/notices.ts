@@ -1,0 +1,29 @@
+import type { HookEvent, Notice } from '../api';
+import { toolOf } from './events';
+
+/** How a notice is introduced, wherever it is shown. */
+export function noticeLabel({ kind, hook }: Notice): string {
+  if (kind === 'block' && hook?.event === 'Stop') return 'Sent back to work';
+  if (kind === 'block' && hook?.event.startsWith('PostToolUse')) return 'Hook objected';
+  return {
+    block: 'Blocked',
+    ask: 'Asked for approval',
+    halt: 'Turn ended',
+    reminder: 'Reminder added',
+    rewrite: 'Input rewritten',
+    message: 'Hook message',
+    failure: 'Hook failed',
+    warning: 'Warning',
+    withheld: 'Withheld',
+  }[kind];
+}
+
+/** The step that a question is about, in full. */
+export function stepOf(event: HookEvent): { title: string; lines: string[] } {
+  const tool = toolOf(event);
+  if (!tool) return { title: 'Send this prompt?', lines: [] };
+  const lines = Object.entries(tool.tool_input).flatMap(([name, value]) =>
+    `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`.split(/\r?\n/),
+  );
+  return { title: `Allow this ${tool.tool_name} call?`, lines };
+}
