@@ -26,9 +26,7 @@ export function lapsesOf(group: Group, pass: Pass, judge: Judge, gate: Gate): La
   const active = (hooks: HookSummary[]): HookSummary[] =>
     hooks.filter(({ id, guard }) => guard && decisions.isOn(id));
 
-  // With every hook deleted on purpose there is nothing left to trust, and so no way to settle the question.
-  const emptied = hooksOf(group).length === 0 && !loadProblemsOf(group).some((problem) => problem.dropsHooks);
-  if (trust === 'changed' && !passes && !emptied) {
+  if (trust === 'changed' && !passes && !isEmptied(group)) {
     const cause = `the hooks of ${group.title} changed since you trusted them`;
     return (approved ?? []).flatMap(({ name, hooks }) =>
       active(hooks).map((guard) => ({
@@ -56,4 +54,9 @@ export function lapsesOf(group: Group, pass: Pass, judge: Judge, gate: Gate): La
       change: cause,
     }));
   });
+}
+
+/** With every hook deleted there is nothing left to trust, and so no way to settle a question. */
+export function isEmptied(group: Group): boolean {
+  return hooksOf(group).length === 0 && !loadProblemsOf(group).some((problem) => problem.dropsHooks);
 }

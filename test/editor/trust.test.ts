@@ -38,7 +38,7 @@ describe('trust in the editor', () => {
     await window.responseShows('has 1 hook. It runs commands');
     assert.equal(window.modelRequests().length, 0, 'the first turn waits for the answer');
     await window.clickInChat('Not now');
-    assert.match(await window.turnEnded(), /1 hook of .* withheld: not trusted/);
+    assert.match(await window.turnEnded(), /1 hook of .* will not run: not trusted/);
     assert.equal(folder.has('fired'), false);
 
     await window.clickInNotification('Trust the hook', 'Trust');
@@ -87,7 +87,7 @@ describe('trust in the editor', () => {
     await window.notification('nothing was trusted');
     await window.webview().getByText('touch sneaked').waitFor();
     await window.webview().getByRole('button', { name: 'Not now' }).click();
-    assert.match(await window.turnEnded(), /withheld: not trusted/);
+    assert.match(await window.turnEnded(), /will not run: not trusted/);
     assert.deepEqual([folder.has('fired'), folder.has('sneaked')], [false, false]);
   });
 
@@ -133,7 +133,7 @@ describe('trust in the editor', () => {
     await window.chatButtons('Allow').last().click();
     await window.notification('no longer open');
     await window.command('Hookline: Stop Trusting Hooks');
-    assert.match(await window.chat('two', [LOOK]), /withheld: not trusted/);
+    assert.match(await window.chat('two', [LOOK]), /will not run: not trusted/);
   });
 
   it('holds a revocation from one window in a second', async () => {
@@ -147,7 +147,7 @@ describe('trust in the editor', () => {
     await first.page.bringToFront();
     await first.command('Hookline: Stop Trusting Hooks');
     await second.page.bringToFront();
-    assert.match(await second.chat('two', [LOOK]), /withheld: not trusted/);
+    assert.match(await second.chat('two', [LOOK]), /will not run: not trusted/);
     assert.equal(folder.read('fired'), 'x\n');
   });
 

@@ -2,7 +2,7 @@ import type { HookEvent, WithheldHook } from '../../api';
 import { faultMessage } from '../../trust/decisions';
 import { hooksSignature } from '../../trust/fingerprint';
 import type { Judge } from '../../trust/gate';
-import { lapsesOf, type Lapse } from '../../trust/lapses';
+import { isEmptied, lapsesOf, type Lapse } from '../../trust/lapses';
 import { isGuardEvent } from '../events';
 import type { Trigger } from '../hook';
 import { shownCommand } from '../redact';
@@ -32,6 +32,10 @@ export class Absences {
 
     for (const group of groups) {
       this.tellDropped(group);
+      if (isEmptied(group) && judge.trustOf(group) === 'changed') {
+        const text = `The hooks that you trusted in ${group.path} are gone. If that is intended, choose "Stop trusting".`;
+        this.tellOnce(hooksSignature(group), 'warning', text);
+      }
       if (event.hook_event_name === 'SessionStart') this.tellIfWithheld(group, judge);
       if (!isGuardEvent(event.hook_event_name)) continue;
       for (const lapse of lapsesOf(group, session.pass, judge, session.engine.gate)) {
@@ -94,7 +98,7 @@ export class Absences {
     if (trust === 'trusted' || amount === 0 || judge.passes(group, this.session.pass)) return;
     const why = trust === 'changed' ? 'changed since you trusted them' : 'not trusted';
     const key = `${hooksSignature(group)} ${trust} ${judge.decisions.revokedAt(group.key)}`;
-    this.tellOnce(key, 'withheld', `${count(amount, 'hook')} of ${group.path} withheld: ${why}.`);
+    this.tellOnce(key, 'withheld', `${count(amount, 'hook')} of ${group.path} will not run: ${why}.`);
   }
 
   private tellDropped(group: Group): void {
