@@ -2,8 +2,12 @@ import type * as vscode from 'vscode';
 import type { HooklineApi } from './api';
 import { createApi } from './editor/api';
 import { registerParticipant } from './editor/chat/participant';
+import { registerCommands } from './editor/commands';
+import { HookFiles } from './editor/files/hookFiles';
+import { keepVersions } from './editor/files/keepVersions';
 import { Panel } from './editor/panel/panel';
 import { createServices, type Services } from './editor/services';
+import { showStatusBar } from './editor/statusBar';
 import { registerTrustCommands } from './editor/trust/commands';
 import { askByNotification } from './editor/trust/notifier';
 import { TrustFlow } from './editor/trust/trustFlow';
@@ -17,8 +21,13 @@ let services: Services | undefined;
 export function activate(context: vscode.ExtensionContext): HooklineApi {
   services = createServices(context);
   const flow = new TrustFlow(services);
+  const files = new HookFiles(services);
   context.subscriptions.push(
-    new Panel(services, flow),
+    files,
+    keepVersions(services),
+    showStatusBar(services),
+    new Panel(services, flow, files),
+    registerCommands(services, files),
     registerParticipant(services, flow),
     registerTrustCommands(services, flow),
     askByNotification(services, flow),

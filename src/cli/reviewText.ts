@@ -1,14 +1,8 @@
 import { hooksOf, type PlacedHook } from '../hooks/sources/group';
 import { visibleLine } from '../hooks/text';
-import type { Judge, TrustState } from '../trust/gate';
-import { awaitsApproval, hookLine, hookOptions, type Review } from '../trust/review';
+import type { Judge } from '../trust/gate';
+import { awaitsApproval, hookLine, hookOptions, TRUST_LABELS, type Review } from '../trust/review';
 import { indent } from './terminal';
-
-const TRUST_LABELS: Record<TrustState, string> = {
-  trusted: 'Trusted',
-  untrusted: 'Not trusted',
-  changed: 'Changed since you trusted them',
-};
 
 const TRUST_HINT = [
   'To run these hooks for one call, give the fingerprint to "hookline fire --trust".',

@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
+import type { OwnFile } from '../history/ownFiles';
 import type { Engine } from '../hooks/engine';
+import type { Problem } from '../hooks/hook';
 import { realPath } from '../hooks/paths';
 import { Signal } from '../hooks/signal';
-import { hooksOf, type Group, type PlacedHook } from '../hooks/sources/group';
+import { hooksOf, loadProblemsOf, type Group, type PlacedHook } from '../hooks/sources/group';
 import { uniqueBy } from '../hooks/values';
 import { foldersFor } from '../trust/gate';
 import { reviewOf, type Review } from '../trust/review';
@@ -18,6 +20,8 @@ const LOOK_EVERY_MS = 1000;
 export class Catalog implements vscode.Disposable {
   /** A file, a script, a decision or the workspace has changed. */
   readonly changed = new Signal();
+  /** When every source was last read without a failure. */
+  lastGoodScan?: number;
   private seen: unknown[] = [];
   private soon?: NodeJS.Timeout;
   private readonly subscriptions: vscode.Disposable;
@@ -70,6 +74,23 @@ export class Catalog implements vscode.Disposable {
       .find((placed) => judge.idOf(placed) === id);
   }
 
+  /** Hookline's own files, whether or not they exist. */
+  ownFiles(): OwnFile[] {
+    return this.groups().flatMap(({ files, folder }) =>
+      files.flatMap(({ format, path }) => (format === 'hookline' ? [{ path, folder }] : [])),
+    );
+  }
+
+  problems(): Problem[] {
+    return this.groups().flatMap(loadProblemsOf);
+  }
+
+  rescan(): void {
+    this.engine.loader.forget();
+    this.seen = [];
+    this.look();
+  }
+
   /** Announces a change, if there is one. */
   look(): void {
     clearTimeout(this.soon);
@@ -88,6 +109,8 @@ export class Catalog implements vscode.Disposable {
     const now = [gate.now(), vscode.workspace.isTrusted, ...groups, ...contents];
     if (now.length === this.seen.length && now.every((part, index) => part === this.seen[index])) return;
     this.seen = now;
+    if (groups.every(({ files }) => files.every((file) => file.content?.readable !== false)))
+      this.lastGoodScan = Date.now();
     this.changed.emit();
   }
 

@@ -2,7 +2,13 @@ import { hostname } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { Blobs } from '../history/blobs';
+import { OwnFiles } from '../history/ownFiles';
+import { RunLog } from '../history/runLog';
+import type { Slot } from '../history/slot';
+import { toStoredRun } from '../history/toStoredRun';
+import { Versions } from '../history/versions';
 import { Engine } from '../hooks/engine';
+import { realPath } from '../hooks/paths';
 import { findPlaces } from '../hooks/places';
 import { HelperRunner } from '../hooks/process/helperRunner';
 import type { Runner } from '../hooks/process/runner';
@@ -10,7 +16,8 @@ import { notRun } from '../hooks/run/execute';
 import { Approvals } from '../trust/approvals';
 import { readSettings, type Settings } from '../trust/decisions';
 import { Ledger } from '../trust/ledger';
-import { DecisionStore, type Slot } from '../trust/store';
+import { DecisionStore } from '../trust/store';
+import { Activity } from './activity';
 import { Catalog } from './catalog';
 
 export const RESTRICTED = 'This window is in Restricted Mode, so Hookline runs neither hooks nor its agent.';
@@ -23,6 +30,10 @@ export interface Services {
   store: DecisionStore;
   approvals: Approvals;
   catalog: Catalog;
+  activity: Activity;
+  runLog: RunLog;
+  versions: Versions;
+  ownFiles: OwnFiles;
 }
 
 export function createServices(context: vscode.ExtensionContext): Services {
@@ -39,19 +50,31 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const engine = new Engine(places, store, unlessRestricted(helper));
   const approvals = new Approvals(store, engine.gate, new Blobs(path.join(storage, 'approved')));
   const catalog = new Catalog(engine, store);
+  const activity = new Activity();
+  const runLog = new RunLog(slot(context.workspaceState, 'runs'));
+  const versions = new Versions(path.join(storage, 'versions'));
+  const ownFiles = new OwnFiles(places, versions, isDirty);
 
   context.subscriptions.push(
     catalog,
+    engine.ran.on((run) => runLog.add(toStoredRun(run))),
+    engine.fired.on((trace) => activity.add(trace)),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('hookline')) store.useSettings(settings());
     }),
   );
-  return { context, engine, helper, store, approvals, catalog };
+  return { context, engine, helper, store, approvals, catalog, activity, runLog, versions, ownFiles };
 }
 
 function settings(): Settings {
   const configuration = vscode.workspace.getConfiguration('hookline');
   return readSettings((name) => configuration.get(name));
+}
+
+function isDirty(realFile: string): boolean {
+  return vscode.workspace.textDocuments.some(
+    (document) => document.isDirty && realPath(document.uri.fsPath) === realFile,
+  );
 }
 
 function slot(memento: vscode.Memento, key: string): Slot {

@@ -5,6 +5,12 @@ import { count, cut, visibleLine } from '../hooks/text';
 import { fingerprintOf } from './fingerprint';
 import type { CheckedScript, Judge, TrustState } from './gate';
 
+export const TRUST_LABELS: Record<TrustState, string> = {
+  trusted: 'Trusted',
+  untrusted: 'Not trusted',
+  changed: 'Changed since you trusted them',
+};
+
 const MAX_LINES = 5;
 const MAX_LINE_CHARS = 200;
 

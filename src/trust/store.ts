@@ -1,5 +1,6 @@
 import { rename } from 'node:fs/promises';
 import { Queue, withLock, writePrivate } from '../history/privateFiles';
+import type { Slot } from '../history/slot';
 import { Signal } from '../hooks/signal';
 import { Decisions, faultMessage, type DecisionSource, type Settings } from './decisions';
 import type { Ledger } from './ledger';
@@ -14,12 +15,6 @@ import {
   type Records,
   type Stored,
 } from './records';
-
-/** One value in VS Code's `globalState` or `workspaceState`. */
-export interface Slot {
-  get(): unknown;
-  set(value: unknown): PromiseLike<void>;
-}
 
 /**
  * The editor's decisions. A grant counts only if this profile made it; revocations and switches

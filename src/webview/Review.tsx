@@ -23,7 +23,7 @@ export function Review({ review }: { review: ReviewView }): VNode {
   ));
 
   return (
-    <main class="review" onKeyDown={({ key }) => key === 'Escape' && send({ type: 'closeReview' })}>
+    <main class="review" onKeyDown={({ key }) => key === 'Escape' && send({ type: 'review' })}>
       <h1 ref={heading} tabIndex={-1}>
         {review.title}
       </h1>
@@ -75,7 +75,7 @@ export function Review({ review }: { review: ReviewView }): VNode {
             <Button onClick={() => send({ type: 'notNow', groupKey, fingerprint })}>Not now</Button>
           </>
         )}
-        <Button onClick={() => send({ type: 'closeReview' })}>Back</Button>
+        <Button onClick={() => send({ type: 'review' })}>Back</Button>
       </div>
     </main>
   );

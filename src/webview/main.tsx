@@ -1,9 +1,16 @@
 import { render } from 'preact';
+import { App } from './App';
 import { listen, send } from './host';
-import { Review } from './Review';
+import { apply, NO_STATE } from './state';
 import './styles/base.css';
+import './styles/controls.css';
+import './styles/overview.css';
 import './styles/hooks.css';
 import './styles/review.css';
 
-listen(({ review }) => render(review && <Review review={review} />, document.body));
+let state = NO_STATE;
+listen((message) => {
+  state = apply(state, message);
+  render(<App state={state} />, document.body);
+});
 send({ type: 'ready' });

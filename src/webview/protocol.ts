@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { storedRun } from '../history/runs';
 
 /** Every message between the panel and the extension. Both sides check what they receive against these. */
 
@@ -14,6 +15,72 @@ const hookFacts = v.object({
   source: text,
   scripts: v.array(text),
 });
+
+const hookStatus = v.object({
+  /** `idle` is a sound hook that nothing here will ever call. */
+  state: v.picklist(['active', 'off', 'withheld', 'idle']),
+  badge: optionalText,
+  /** Approving a script would put it back in force. */
+  approvable: v.optional(v.boolean()),
+});
+
+const hookView = v.object({
+  ...hookFacts.entries,
+  /** Absent for a hook without a switch. */
+  on: v.optional(v.boolean()),
+  status: hookStatus,
+});
+
+const fileView = v.object({
+  path: text,
+  label: text,
+  own: v.boolean(),
+  failed: v.boolean(),
+  badge: optionalText,
+  summary: optionalText,
+});
+
+const trustView = v.object({
+  state: v.picklist(['trusted', 'untrusted', 'changed']),
+  label: text,
+  since: v.optional(v.number()),
+  hint: text,
+});
+
+const groupView = v.object({
+  key: text,
+  title: text,
+  where: text,
+  collapsed: v.boolean(),
+  trust: v.optional(trustView),
+  files: v.array(fileView),
+  hookIds: v.array(text),
+});
+
+const problemView = v.object({
+  severity: v.picklist(['error', 'warning']),
+  message: text,
+  file: text,
+  line: v.number(),
+  source: text,
+});
+
+const overview = v.object({
+  runHooks: v.boolean(),
+  alerts: v.array(text),
+  groups: v.array(groupView),
+  problemCount: v.number(),
+  problems: v.array(problemView),
+  lastGoodScan: v.optional(v.number()),
+});
+
+const activityView = v.object({
+  agents: v.array(text),
+  lastEvent: v.optional(v.object({ at: v.number(), label: text })),
+});
+
+const version = { at: v.number(), hash: text };
+const versionView = v.object({ ...version, origin: text, facts: v.array(text), current: v.boolean() });
 
 const fileChange = v.object({
   name: text,
@@ -40,17 +107,43 @@ function message<const T extends string, E extends v.ObjectEntries>(
   return v.object({ type: v.literal(type), ...entries });
 }
 
-export const toPanel = v.variant('type', [message('review', { review: v.optional(reviewView) })]);
+export const toPanel = v.variant('type', [
+  /** `hooks` has only those that are new or changed. */
+  message('overview', { overview, hooks: v.array(hookView) }),
+  /** `runs` has only the hooks whose runs changed. */
+  message('activity', { activity: activityView, runs: v.record(text, v.array(storedRun)) }),
+  message('versions', { file: text, versions: v.array(versionView), failure: optionalText }),
+  message('review', { review: v.optional(reviewView) }),
+]);
 
 export const toHost = v.variant('type', [
   message('ready', {}),
+  /** Without a group, back to the overview. */
+  message('review', { groupKey: optionalText }),
   message('trust', { groupKey: text, fingerprint: text }),
   message('notNow', { groupKey: text, fingerprint: text }),
-  message('closeReview', {}),
+  message('stopTrusting', { groupKey: text }),
+  message('runHooks', { on: v.boolean() }),
+  message('switch', { hookId: text, on: v.boolean() }),
+  message('openHook', { hookId: text }),
+  message('openFile', { file: text, line: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))) }),
+  message('history', { file: text }),
+  message('view', { file: text, ...version }),
+  message('restore', { file: text, ...version }),
+  message('clearRuns', { hookId: text }),
+  message('rescan', {}),
 ]);
 
 export type ToPanel = v.InferOutput<typeof toPanel>;
 export type ToHost = v.InferOutput<typeof toHost>;
+export type Overview = v.InferOutput<typeof overview>;
+export type ActivityView = v.InferOutput<typeof activityView>;
+export type GroupView = v.InferOutput<typeof groupView>;
+export type TrustView = v.InferOutput<typeof trustView>;
+export type FileView = v.InferOutput<typeof fileView>;
+export type VersionView = v.InferOutput<typeof versionView>;
 export type HookFacts = v.InferOutput<typeof hookFacts>;
-export type FileChangeView = v.InferOutput<typeof fileChange>;
+export type HookStatus = v.InferOutput<typeof hookStatus>;
+export type HookView = v.InferOutput<typeof hookView>;
 export type ReviewView = v.InferOutput<typeof reviewView>;
+export type FileChangeView = v.InferOutput<typeof fileChange>;

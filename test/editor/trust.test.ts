@@ -43,7 +43,7 @@ describe('trust in the editor', () => {
 
     await window.clickInNotification('Trust the hook', 'Trust');
     const review = window.webview();
-    await review.getByText(MARK).waitFor();
+    await review.locator('.review').getByText(MARK).waitFor();
     assert.equal(folder.has('fired'), false);
     await window.screenshot('review');
     await review.getByRole('button', { name: 'Trust', exact: true }).click();
@@ -85,7 +85,7 @@ describe('trust in the editor', () => {
     await window.chatButtons('Trust').first().click();
 
     await window.notification('nothing was trusted');
-    await window.webview().getByText('touch sneaked').waitFor();
+    await window.webview().locator('.review').getByText('touch sneaked').waitFor();
     await window.webview().getByRole('button', { name: 'Not now' }).click();
     assert.match(await window.turnEnded(), /will not run: not trusted/);
     assert.deepEqual([folder.has('fired'), folder.has('sneaked')], [false, false]);
@@ -107,11 +107,7 @@ describe('trust in the editor', () => {
     await window.clickInNotification('hook script changed', 'Review');
     assert.match(await window.webview().locator('.diff-line.added').innerText(), /touch swapped/);
     await window.webview().getByRole('button', { name: 'Approve' }).click();
-    await window
-      .webview()
-      .locator('.review')
-      .waitFor({ state: 'detached' })
-      .catch(() => undefined);
+    await window.webview().locator('.review').waitFor({ state: 'detached' });
     await window.chat('two', [LOOK]);
     assert.equal(folder.has('swapped'), true);
   });
@@ -194,7 +190,7 @@ describe('Restricted Mode', () => {
     assert.match(await window.chat('one', [LOOK]), /Restricted Mode/);
     assert.equal(window.modelRequests().length, 0);
     await window.command('Hookline: Review Hooks');
-    await window.webview().getByText(MARK).waitFor();
+    await window.webview().locator('.review').getByText(MARK).waitFor();
     assert.equal(folder.has('fired'), false);
   });
 });

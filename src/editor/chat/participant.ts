@@ -26,6 +26,10 @@ export function registerParticipant(base: Services, flow: TrustFlow): vscode.Dis
 
   const handler: vscode.ChatRequestHandler = async (request, { history }, stream, token) => {
     const view = new TurnView(stream, services.buttons, signalOf(token));
+    if (request.command === 'hooks') {
+      void vscode.commands.executeCommand('hookline.browse');
+      return view.note('The hooks are listed at the top of the window.');
+    }
     if (!vscode.workspace.isTrusted) return view.note(RESTRICTED);
 
     const chat = chatFor(lastBookmark(history));

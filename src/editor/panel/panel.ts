@@ -1,64 +1,124 @@
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { toHost, type ToHost, type ToPanel } from '../../webview/protocol';
+import type { HookFiles } from '../files/hookFiles';
+import { attempt } from '../messages';
 import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
+import { Feed } from './feed';
 import { pageFor } from './page';
 import { reviewView } from './reviewView';
 
+const VIEW_TYPE = 'hookline.settings';
+
+/** Hosts the Hooks Settings page, and does what it asks. */
 export class Panel implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
+  /** Set while a page is loaded. */
+  private feed?: Feed;
   private reviewing?: string;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
     private readonly services: Services,
     private readonly flow: TrustFlow,
+    private readonly files: HookFiles,
   ) {
     this.subscriptions = vscode.Disposable.from(
       flow.reviewWanted.on((groupKey) => this.open(groupKey)),
-      vscode.commands.registerCommand('hookline.openSettings', () =>
-        vscode.commands.executeCommand('hookline.review'),
-      ),
+      vscode.commands.registerCommand('hookline.openSettings', () => this.open()),
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+        deserializeWebviewPanel: (panel) =>
+          Promise.resolve(void (this.panel ? panel.dispose() : this.adopt(panel))),
+      }),
     );
   }
 
   dispose(): void {
     this.subscriptions.dispose();
-    this.panel?.dispose();
+    this.feed?.dispose();
   }
 
-  private open(groupKey: string): void {
-    this.reviewing = groupKey;
-    if (this.panel) {
-      this.panel.reveal();
-      return void this.sendReview();
+  private open(groupKey?: string): void {
+    if (this.panel) this.panel.reveal();
+    else {
+      // Opening a file or a diff hides the page, and coming back must find it as it was left.
+      const options = { retainContextWhenHidden: true };
+      this.adopt(
+        vscode.window.createWebviewPanel(VIEW_TYPE, 'Hooks Settings', vscode.ViewColumn.Active, options),
+      );
     }
-    const dist = vscode.Uri.joinPath(this.services.context.extensionUri, 'dist');
-    this.panel = vscode.window.createWebviewPanel(
-      'hookline.settings',
-      'Hooks Settings',
-      vscode.ViewColumn.Active,
-      {
-        enableScripts: true,
-        localResourceRoots: [dist],
-      },
-    );
-    this.panel.webview.html = pageFor(this.panel.webview, dist);
-    this.panel.webview.onDidReceiveMessage((message) => v.is(toHost, message) && this.receive(message));
-    this.panel.onDidDispose(() => (this.panel = undefined));
+    void this.review(groupKey);
   }
 
-  private async receive(message: ToHost): Promise<void> {
-    if (message.type === 'ready') return this.sendReview();
-    if (message.type === 'notNow') this.flow.postpone(message.groupKey, message.fingerprint);
-    if (message.type !== 'trust' || (await this.flow.trust(message.groupKey, message.fingerprint)))
-      this.panel?.dispose();
+  private adopt(panel: vscode.WebviewPanel): void {
+    const { extensionUri } = this.services.context;
+    const dist = vscode.Uri.joinPath(extensionUri, 'dist');
+    this.panel = panel;
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media/icon.png');
+    panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
+    panel.webview.html = pageFor(panel.webview, dist);
+    panel.webview.onDidReceiveMessage((message) => v.is(toHost, message) && this.receive(message));
+    panel.onDidDispose(() => {
+      this.feed?.dispose();
+      this.panel = this.feed = this.reviewing = undefined;
+    });
   }
 
-  private async sendReview(): Promise<void> {
-    const review = this.services.catalog.review(this.reviewing ?? '');
-    const message: ToPanel = { type: 'review', review: review && (await reviewView(review, this.services)) };
-    await this.panel?.webview.postMessage(message);
+  private readonly post = (message: ToPanel): void => void this.panel?.webview.postMessage(message);
+
+  /** Shows a group's full list, or with no group goes back to the overview. */
+  private async review(groupKey?: string): Promise<void> {
+    this.reviewing = groupKey;
+    if (!this.feed) return;
+    const review = groupKey === undefined ? undefined : this.services.catalog.review(groupKey);
+    const view = review && (await reviewView(review, this.services));
+    if (this.reviewing === groupKey) this.post({ type: 'review', review: view });
+  }
+
+  private async receive(message: ToHost): Promise<unknown> {
+    const { flow, files } = this;
+    const { approvals, catalog, runLog } = this.services;
+    switch (message.type) {
+      case 'ready':
+        this.feed?.dispose();
+        this.feed = new Feed(this.services, files, this.post);
+        return this.reviewing && this.review(this.reviewing);
+      case 'review':
+        return this.review(message.groupKey);
+      case 'trust':
+        return (await flow.trust(message.groupKey, message.fingerprint)) && this.review();
+      case 'notNow':
+        flow.postpone(message.groupKey, message.fingerprint);
+        return this.review();
+      case 'stopTrusting':
+        return flow.revoke(message.groupKey);
+      case 'runHooks':
+        return attempt(() => approvals.setRunHooks(message.on));
+      case 'switch': {
+        const placed = catalog.hook(message.hookId);
+        const done =
+          placed &&
+          placed.group.kind !== 'managed' &&
+          (await attempt(() => approvals.setSwitch(placed, message.on)));
+        return done || this.feed?.sendOverview(message.hookId);
+      }
+      case 'openHook': {
+        const hook = catalog.hook(message.hookId)?.hook;
+        return hook && files.open(hook.file, hook.line);
+      }
+      case 'openFile':
+        return files.open(message.file, message.line);
+      case 'history':
+        return this.feed?.sendVersions(message.file);
+      case 'view':
+        return files.view(message.file, message);
+      case 'restore':
+        return files.restore(message.file, message);
+      case 'clearRuns':
+        return runLog.clear(message.hookId);
+      case 'rescan':
+        return catalog.rescan();
+    }
   }
 }

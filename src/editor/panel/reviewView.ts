@@ -1,25 +1,12 @@
-import { commandLine, matcherLabel } from '../../hooks/hook';
+import { commandLine } from '../../hooks/hook';
 import { hooksOf, type PlacedHook } from '../../hooks/sources/group';
 import { visibleLine } from '../../hooks/text';
 import { hookChanges, scriptChange } from '../../trust/changes';
-import { foldersFor, type Judge } from '../../trust/gate';
-import { awaitsApproval, hookOptions, trustQuestion, type Review } from '../../trust/review';
-import type { HookFacts, ReviewView } from '../../webview/protocol';
+import { foldersFor } from '../../trust/gate';
+import { awaitsApproval, trustQuestion, type Review } from '../../trust/review';
+import type { ReviewView } from '../../webview/protocol';
 import type { Services } from '../services';
-
-/** What the panel says about a hook, in the list and in the review alike. */
-export function factsOf(placed: PlacedHook, judge: Judge, folders: string[]): Omit<HookFacts, 'command'> {
-  const { group, file, hook } = placed;
-  const scripts = foldersFor(group, folders).flatMap((folder) => judge.scriptsOf(placed, folder));
-  return {
-    id: judge.idOf(placed),
-    event: hook.event,
-    matcher: visibleLine(matcherLabel(hook)),
-    options: hookOptions(hook),
-    source: `${visibleLine(file.name)}:${hook.line}`,
-    scripts: [...new Set(scripts.map((script) => visibleLine(script.name)))],
-  };
-}
+import { factsOf } from './hookFacts';
 
 export async function reviewView(
   review: Review,

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isInside, realPath, toPosix } from '../paths';
 import type { Places } from '../places';
 import { folderKey, type Source } from './group';
 
@@ -30,4 +31,17 @@ function folderSource(folder: string): Source {
       { name: '.claude/settings.local.json', format: 'claude' },
     ],
   };
+}
+
+/** Whether a real path is, or could become, a file that another tool reads. */
+export function belongsToAnotherTool(file: string, places: Places, folder: string | undefined): boolean {
+  if (/\/(\.(claude|craft|dynamo)\/[^/]+|dynamo\.yaml)$/i.test(toPosix(file))) return true;
+  return (
+    isInside(realPath(places.claudeHome), file) ||
+    sourcesFor(places, folder).some((source) =>
+      source.files.some(
+        ({ name, format }) => format !== 'hookline' && realPath(path.join(source.path, name)) === file,
+      ),
+    )
+  );
 }

@@ -29,5 +29,5 @@ export async function trustFolder(window) {
   await window.command('Hookline: Trust Hooks');
   const review = window.webview().locator('.review');
   await review.getByRole('button', { name: 'Trust', exact: true }).click();
-  await window.page.locator('iframe.webview.ready:visible').waitFor({ state: 'hidden' });
+  await review.waitFor({ state: 'detached' });
 }

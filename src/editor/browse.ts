@@ -1,0 +1,124 @@
+import * as vscode from 'vscode';
+import { endingOf, runFacts } from '../history/runs';
+import { timeLabel } from '../history/time';
+import { EVENTS } from '../hooks/events';
+import { matcherLabel } from '../hooks/hook';
+import { shownCommand } from '../hooks/redact';
+import { hooksOf, type PlacedHook } from '../hooks/sources/group';
+import { count } from '../hooks/text';
+import type { HookFiles } from './files/hookFiles';
+import { statusReader } from './hookStatus';
+import { attempt, labelText } from './messages';
+import { factsOf } from './panel/hookFacts';
+import type { Services } from './services';
+
+interface Item extends vscode.QuickPickItem {
+  /** Gives the page to go on to, if any. */
+  act?(): Page | Promise<void>;
+}
+
+interface Page {
+  title: string;
+  items(): Item[];
+}
+
+/** A three-level picker: events, their hooks in running order, then one hook's details and runs. */
+export function browseHooks(services: Services, files: HookFiles): void {
+  const { catalog, engine, runLog, approvals } = services;
+  const hooksOn = (event: string): PlacedHook[] =>
+    catalog
+      .groups()
+      .flatMap(hooksOf)
+      .filter(({ hook }) => hook.event === event);
+
+  const events: Page = {
+    title: 'Hooks',
+    items: () =>
+      [
+        ...new Set([
+          ...EVENTS,
+          ...catalog
+            .groups()
+            .flatMap(hooksOf)
+            .map(({ hook }) => hook.event),
+        ]),
+      ].map((event) => ({
+        label: event,
+        description: count(hooksOn(event).length, 'hook'),
+        act: () => hooksPage(event),
+      })),
+  };
+
+  const hooksPage = (event: string): Page => ({
+    title: `Hooks › ${event}`,
+    items() {
+      const statusOf = statusReader(services);
+      const items = hooksOn(event).map((placed, index) => ({
+        label: labelText(`${index + 1}. ${shownCommand(placed.hook)}`),
+        detail: labelText(
+          [matcherLabel(placed.hook), placed.group.title, statusOf(placed).badge ?? []].flat().join(' · '),
+        ),
+        act: () => hookPage(placed, index + 1),
+      }));
+      return items.length > 0 ? items : [{ label: `No hooks on ${event}` }];
+    },
+  });
+
+  const hookPage = (placed: PlacedHook, number: number): Page => ({
+    title: `Hooks › ${placed.hook.event} › ${number}`,
+    items() {
+      const judge = engine.gate.now();
+      const { id, matcher, options, source, scripts } = factsOf(placed, judge, catalog.folders);
+      const { state, badge } = statusReader(services)(placed);
+      const on = judge.decisions.isOn(id);
+      const runs = runLog.runsOf(id);
+      const fact = (label: string, value: string): Item => ({ label, description: labelText(value) });
+      const flip = async (): Promise<void> => void (await attempt(() => approvals.setSwitch(placed, !on)));
+      return [
+        { label: 'Command', detail: labelText(shownCommand(placed.hook)) },
+        fact('Matcher', matcher),
+        ...options.map(([label, value]) => fact(label, value)),
+        fact('Watched script', scripts.join(', ') || 'none'),
+        fact('State', badge ?? (state === 'active' ? 'Active' : '"Run hooks" is off')),
+        {
+          ...fact('$(go-to-file) Open file', source),
+          act: () => files.open(placed.hook.file, placed.hook.line),
+        },
+        ...(placed.group.kind === 'managed'
+          ? []
+          : [{ label: `$(settings) Switch ${on ? 'off' : 'on'}`, act: flip }]),
+        { label: `Recent runs (${runs.length})`, kind: vscode.QuickPickItemKind.Separator },
+        ...(runs.length === 0 ? [{ label: 'No runs yet' }] : []),
+        ...runs.map((run) => ({
+          label: labelText(endingOf(run)),
+          description: labelText(
+            [timeLabel(run.at), ...runFacts(run), ...(run.test ? ['test'] : [])].join(' · '),
+          ),
+          detail: run.result !== 'blocked' && run.detail ? labelText(run.detail) : undefined,
+        })),
+      ];
+    },
+  });
+
+  showPages(events);
+}
+
+function showPages(first: Page): void {
+  const picker = vscode.window.createQuickPick<Item>();
+  const trail = [first];
+  const draw = (): void => {
+    const page = trail.at(-1) ?? first;
+    Object.assign(picker, { title: page.title, value: '', items: page.items() });
+    picker.buttons = trail.length > 1 ? [vscode.QuickInputButtons.Back] : [];
+  };
+  picker.matchOnDescription = picker.matchOnDetail = true;
+  picker.onDidTriggerButton(() => trail.pop() && draw());
+  picker.onDidAccept(async () => {
+    const next = await picker.selectedItems[0]?.act?.();
+    if (next) trail.push(next);
+    draw();
+  });
+  picker.onDidHide(() => picker.dispose());
+  draw();
+  picker.show();
+}

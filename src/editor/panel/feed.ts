@@ -1,0 +1,74 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../hooks/errors';
+import { visibleLine } from '../../hooks/text';
+import type { ToPanel } from '../../webview/protocol';
+import type { HookFiles } from '../files/hookFiles';
+import type { Services } from '../services';
+import { activityView, overviewOf } from './overview';
+
+const BATCH_MS = 30;
+
+/** Keeps one loaded page up to date, sending only what has changed. */
+export class Feed implements vscode.Disposable {
+  private sentHooks = new Map<string, string>();
+  private readonly changedRuns = new Set<string>();
+  private readonly openHistories = new Set<string>();
+  private batch?: NodeJS.Timeout;
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(
+    private readonly services: Services,
+    private readonly files: HookFiles,
+    private readonly post: (message: ToPanel) => void,
+  ) {
+    const { catalog, runLog, activity, versions } = services;
+    this.subscriptions = vscode.Disposable.from(
+      catalog.changed.on(() => this.sendOverview()),
+      activity.changed.on(() => this.sendActivitySoon()),
+      versions.changed.on((file) => void (this.openHistories.has(file) && this.sendVersions(file))),
+      runLog.changed.on((hookId) => {
+        this.changedRuns.add(hookId);
+        this.sendActivitySoon();
+      }),
+    );
+    this.sendOverview();
+  }
+
+  /** `resend` names a hook whose row must be set right even if nothing changed, as after a failed switch. */
+  sendOverview(resend?: string): void {
+    const { overview, hooks } = overviewOf(this.services);
+    const before = this.sentHooks;
+    this.sentHooks = new Map(hooks.map((hook) => [hook.id, JSON.stringify(hook)]));
+    const changed = hooks.filter(({ id }) => id === resend || before.get(id) !== this.sentHooks.get(id));
+    for (const { id } of changed) if (!before.has(id)) this.changedRuns.add(id);
+    this.post({ type: 'overview', overview, hooks: changed });
+    this.sendActivity();
+    for (const file of this.openHistories) void this.sendVersions(file);
+  }
+
+  async sendVersions(file: string): Promise<void> {
+    this.openHistories.add(file);
+    try {
+      this.post({ type: 'versions', file, versions: await this.files.versionsOf(file) });
+    } catch (error) {
+      this.post({ type: 'versions', file, versions: [], failure: visibleLine(messageOf(error)) });
+    }
+  }
+
+  dispose(): void {
+    clearTimeout(this.batch);
+    this.subscriptions.dispose();
+  }
+
+  private sendActivitySoon(): void {
+    this.batch ??= setTimeout(() => this.sendActivity(), BATCH_MS);
+  }
+
+  private sendActivity(): void {
+    const runs = Object.fromEntries([...this.changedRuns].map((id) => [id, this.services.runLog.runsOf(id)]));
+    clearTimeout(this.batch);
+    this.batch = undefined;
+    this.changedRuns.clear();
+    this.post({ type: 'activity', activity: activityView(this.services), runs });
+  }
+}

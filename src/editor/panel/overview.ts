@@ -1,0 +1,124 @@
+import * as vscode from 'vscode';
+import { TOOL_NAMES } from '../../hooks/parse/hooksFile';
+import { isInside } from '../../hooks/paths';
+import { redactOutput, shownCommand } from '../../hooks/redact';
+import { hooksOf, needsTrust, type Group, type GroupFile } from '../../hooks/sources/group';
+import { count, visibleLine } from '../../hooks/text';
+import { faultMessage } from '../../trust/decisions';
+import type { Judge } from '../../trust/gate';
+import { TRUST_LABELS } from '../../trust/review';
+import type {
+  ActivityView,
+  FileView,
+  GroupView,
+  HookView,
+  Overview,
+  TrustView,
+} from '../../webview/protocol';
+import { statusReader } from '../hookStatus';
+import { RESTRICTED, type Services } from '../services';
+import { factsOf } from './hookFacts';
+
+const MAX_PROBLEMS_SHOWN = 500;
+
+export function overviewOf(services: Services): { overview: Overview; hooks: HookView[] } {
+  const { catalog, engine, runLog } = services;
+  const judge = engine.gate.now();
+  const { decisions } = judge;
+  const { folders } = catalog;
+  const groups = catalog.groups();
+  const statusOf = statusReader(services);
+  const short = (file: string): string => shortPath(file, folders, engine.places.home);
+
+  const hooks = groups.flatMap(hooksOf).map((placed) => ({
+    ...factsOf(placed, judge, folders),
+    command: shownCommand(placed.hook),
+    on: placed.group.kind === 'managed' ? undefined : decisions.isOn(judge.idOf(placed)),
+    status: statusOf(placed),
+  }));
+
+  const problems = catalog.problems().sort((a, b) => a.severity.localeCompare(b.severity));
+  const overview = {
+    runHooks: decisions.runHooks,
+    alerts: [
+      ...(vscode.workspace.isTrusted ? [] : [RESTRICTED]),
+      ...(decisions.fault === undefined ? [] : [visibleLine(faultMessage(decisions.fault))]),
+      ...(runLog.isFromNewerVersion
+        ? ['The run history was written by a newer Hookline, so new runs are not saved.']
+        : []),
+    ],
+    groups: groups.map((group) => groupView(group, judge, engine.places.home)),
+    problemCount: problems.length,
+    problems: problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ severity, message, file, line }) => ({
+      severity,
+      message: visibleLine(redactOutput(message)),
+      file,
+      line,
+      source: `${short(file)}:${line}`,
+    })),
+    lastGoodScan: catalog.lastGoodScan,
+  };
+  return { overview, hooks };
+}
+
+export function activityView({ activity }: Services): ActivityView {
+  const [last] = activity.traces;
+  const others = [...activity.agents].filter((agent) => !['@hookline', 'Test'].includes(agent));
+  return {
+    agents: ['@hookline', ...others].map(visibleLine),
+    lastEvent: last && { at: last.at, label: visibleLine(`${last.event} from ${last.agent}`) },
+  };
+}
+
+function groupView(group: Group, judge: Judge, home: string): GroupView {
+  const place = shortPath(group.folder ?? '', [], home);
+  return {
+    key: group.key,
+    title: visibleLine(group.title),
+    where:
+      group.folder === undefined
+        ? 'These run in every chat, in every folder.'
+        : `These run in chats in ${place}.`,
+    collapsed: group.kind === 'plugin',
+    trust: trustView(group, judge),
+    files: group.files.map((file) =>
+      fileView(file, group.kind === 'folder' ? visibleLine(file.name) : shortPath(file.path, [], home)),
+    ),
+    hookIds: hooksOf(group).map(judge.idOf),
+  };
+}
+
+function trustView(group: Group, judge: Judge): TrustView | undefined {
+  const state = judge.trustOf(group);
+  const empty = hooksOf(group).length === 0;
+  if (!needsTrust(group) || (empty && state === 'untrusted')) return undefined;
+  const fullAccess = group.kind === 'folder' ? " Full access chats run a folder's hooks without asking." : '';
+  const withheld = empty
+    ? 'The hooks that you trusted are gone.'
+    : `All hooks here are withheld until you trust them.${fullAccess}`;
+  return {
+    state,
+    label: TRUST_LABELS[state],
+    since: judge.decisions.grant(group.key)?.at,
+    hint: state === 'trusted' ? '' : withheld,
+  };
+}
+
+function fileView({ path, format, content }: GroupFile, label: string): FileView {
+  const own = format === 'hookline';
+  const failed = content?.readable === false;
+  return {
+    path,
+    label,
+    own,
+    failed,
+    badge: own ? (content ? undefined : 'Not created yet') : `${TOOL_NAMES[format]} file`,
+    summary: failed ? 'Failed to load' : content && count(content.hooks.length, 'hook'),
+  };
+}
+
+function shortPath(file: string, folders: string[], home: string): string {
+  const [only] = folders;
+  if (folders.length === 1 && only && isInside(only, file)) return visibleLine(file.slice(only.length + 1));
+  return visibleLine(isInside(home, file) && file.startsWith(home) ? `~${file.slice(home.length)}` : file);
+}

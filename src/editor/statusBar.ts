@@ -1,0 +1,56 @@
+import * as vscode from 'vscode';
+import { hooksOf } from '../hooks/sources/group';
+import { count, cut } from '../hooks/text';
+import { statusReader } from './hookStatus';
+import { labelText } from './messages';
+import type { Services } from './services';
+
+/** Shows a running hook's status message, and warns while hooks are withheld or broken. */
+export function showStatusBar(services: Services): vscode.Disposable {
+  const { catalog, engine, store } = services;
+  const item = vscode.window.createStatusBarItem('hookline.status', vscode.StatusBarAlignment.Right, 50);
+  item.name = 'Hookline';
+  item.command = 'hookline.openSettings';
+  let resting = '$(shield) Hooks';
+  let running: string | undefined;
+
+  function draw(): void {
+    item.text = running === undefined ? resting : `$(sync~spin) ${labelText(cut(running, 50))}`;
+    item.show();
+  }
+
+  function survey(): void {
+    const states = catalog
+      .groups()
+      .flatMap(hooksOf)
+      .map(statusReader(services))
+      .map(({ state }) => state);
+    const amount = (wanted: string): number => states.filter((state) => state === wanted).length;
+    const { runHooks, fault } = store.current();
+    const broken =
+      catalog.problems().filter(({ severity, dropsHooks }) => severity === 'error' || dropsHooks).length +
+      (fault ? 1 : 0);
+    const warnings = runHooks
+      ? [
+          ...(amount('withheld') ? [`${amount('withheld')} withheld`] : []),
+          ...(broken ? [count(broken, 'problem')] : []),
+        ]
+      : [];
+
+    if (warnings.length > 0) resting = `$(warning) Hooks: ${warnings.join(', ')}`;
+    else resting = runHooks ? '$(shield) Hooks' : '$(circle-slash) Hooks off';
+    item.backgroundColor =
+      warnings.length > 0 ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    item.tooltip = `${[`${count(amount('active'), 'hook')} active`, ...warnings].join(', ')}. Open Hooks Settings.`;
+    draw();
+  }
+
+  return vscode.Disposable.from(
+    item,
+    catalog.changed.on(survey),
+    engine.status.on((message) => {
+      running = message;
+      draw();
+    }),
+  );
+}

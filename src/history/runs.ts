@@ -1,0 +1,53 @@
+import * as v from 'valibot';
+import type { RunResult } from '../api';
+
+const RESULTS = [
+  'ran',
+  'reminded',
+  'blocked',
+  'asked',
+  'halted',
+  'failed',
+  'could-not-run',
+  'timed-out',
+  'cancelled',
+] as const;
+
+/** A run as it is stored and shown. */
+export const storedRun = v.object({
+  id: v.string(),
+  hookId: v.string(),
+  at: v.number(),
+  agent: v.string(),
+  tool: v.optional(v.string()),
+  result: v.picklist(RESULTS satisfies readonly RunResult[]),
+  exitCode: v.nullable(v.number()),
+  ms: v.number(),
+  detail: v.optional(v.string()),
+  test: v.optional(v.boolean()),
+});
+
+export type StoredRun = v.InferOutput<typeof storedRun>;
+
+export function isFailure({ result }: StoredRun): boolean {
+  return result === 'failed' || result === 'could-not-run' || result === 'timed-out';
+}
+
+export function endingOf({ result, exitCode, detail = '' }: StoredRun): string {
+  return {
+    ran: 'Ran',
+    reminded: 'Added a reminder',
+    blocked: `Blocked: ${detail}`,
+    asked: 'Asked for approval',
+    halted: 'Asked to stop',
+    failed: `Failed with exit code ${exitCode}`,
+    'could-not-run': 'Could not run',
+    'timed-out': 'Timed out',
+    cancelled: 'Cancelled',
+  }[result];
+}
+
+/** The short facts that follow a run's ending. */
+export function runFacts({ tool, agent, ms, exitCode }: StoredRun): string[] {
+  return [...(tool ? [tool] : []), agent, `${ms} ms`, ...(exitCode === null ? [] : [`exit ${exitCode}`])];
+}

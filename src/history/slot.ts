@@ -1,0 +1,5 @@
+/** One value in VS Code's `globalState` or `workspaceState`. */
+export interface Slot {
+  get(): unknown;
+  set(value: unknown): PromiseLike<void>;
+}

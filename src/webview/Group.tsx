@@ -1,0 +1,74 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { timeLabel } from '../history/time';
+import { count } from '../hooks/text';
+import { Button, Disclosure, Icon } from './controls';
+import { FileRow } from './FileRow';
+import { HookRow } from './HookRow';
+import { send } from './host';
+import type { GroupView, HookView, TrustView } from './protocol';
+import type { State } from './state';
+
+interface Props {
+  group: GroupView;
+  hooks: HookView[];
+  state: State;
+  filtering: boolean;
+}
+
+export function Group({ group, hooks, state, filtering }: Props): VNode {
+  const [expanded, setExpanded] = useState(!group.collapsed);
+  return (
+    <section class="group" aria-label={group.title}>
+      <h2>{group.title}</h2>
+      <p class="hint">{group.where}</p>
+      {group.trust && <TrustRow group={group} trust={group.trust} />}
+      {!filtering && (
+        <ul class="files">
+          {group.files.map((file) => (
+            <FileRow key={file.path} file={file} history={state.histories[file.path]} />
+          ))}
+        </ul>
+      )}
+      {group.collapsed && !filtering && (
+        <p>
+          <Disclosure open={expanded} onClick={() => setExpanded(!expanded)}>
+            {count(hooks.length, 'hook')}
+          </Disclosure>
+        </p>
+      )}
+      {(expanded || filtering) && hooks.length > 0 && (
+        <ul class="hooks">
+          {hooks.map((hook) => (
+            <HookRow key={hook.id} groupKey={group.key} hook={hook} runs={state.runs[hook.id]} />
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}
+
+function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNode {
+  const groupKey = group.key;
+  const trusted = trust.state === 'trusted';
+  const since = trust.since === undefined ? '' : `You trusted them: ${timeLabel(trust.since)}.`;
+  return (
+    <div class={`callout trust ${trusted ? '' : 'warning'}`}>
+      <Icon name={trusted ? 'shield' : 'warning'} />
+      <div class="callout-text">
+        <strong>{trust.label}</strong>
+        <p class="hint">{`${trust.hint} ${since}`}</p>
+      </div>
+      <div class="actions">
+        {group.hookIds.length > 0 && (
+          <Button primary={!trusted} onClick={() => send({ type: 'review', groupKey })}>
+            {trusted ? 'Review' : 'Review and trust'}
+          </Button>
+        )}
+        {trust.state !== 'untrusted' && (
+          <Button onClick={() => send({ type: 'stopTrusting', groupKey })}>Stop trusting</Button>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { StoredRun } from '../history/runs';
+import { cut } from '../hooks/text';
+import { Badge, Disclosure, Link, Switch } from './controls';
+import { HookSummary } from './HookSummary';
+import { send } from './host';
+import type { HookView } from './protocol';
+import { Ending, Runs } from './Runs';
+
+interface Props {
+  groupKey: string;
+  hook: HookView;
+  runs?: StoredRun[];
+}
+
+/** Preact skips a node that it has seen before, so a row is drawn again only when its own hook or runs change. */
+export function HookRow({ groupKey, hook, runs }: Props): VNode {
+  return useMemo(
+    () => <Row {...{ groupKey, hook, runs }} />,
+    [groupKey, hook, runs?.length ? runs : undefined],
+  );
+}
+
+function Row({ groupKey, hook, runs = [] }: Props): VNode {
+  const [open, setOpen] = useState(false);
+  const { id: hookId, status } = hook;
+  const value = useMemo(() => ({ on: hook.on === true }), [hook]);
+  const [last] = runs;
+  return (
+    <li class={`hook switchable ${status.state}`}>
+      {hook.on !== undefined && (
+        <Switch
+          value={value}
+          label={`${hook.event} hook ${cut(hook.command, 80)}`}
+          onChange={(on) => send({ type: 'switch', hookId, on })}
+        />
+      )}
+      <HookSummary hook={hook}>
+        {status.badge && (
+          <Badge tone={status.state === 'withheld' ? 'warning' : undefined}>{status.badge}</Badge>
+        )}
+        {status.approvable && (
+          <Link onClick={() => send({ type: 'review', groupKey })}>Review the change</Link>
+        )}
+        <span class="hook-source">
+          <Link onClick={() => send({ type: 'openHook', hookId })}>{hook.source}</Link>
+        </span>
+      </HookSummary>
+      <div class="hook-footer">
+        <Disclosure open={open} onClick={() => setOpen(!open)}>
+          Recent runs ({runs.length})
+        </Disclosure>
+        {last && !open && <Ending run={last} brief />}
+      </div>
+      {open && <Runs hookId={hookId} runs={runs} />}
+    </li>
+  );
+}
