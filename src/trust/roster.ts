@@ -41,7 +41,11 @@ export function updateRoster(
   // What is left was edited, added or removed. An edit leaves a hook after the same neighbour.
   const oldGaps = gaps(before.present, (old) => (free.has(old) ? undefined : old.id));
   for (const [place, edited] of gaps(now, (summary) => heirs.get(summary)?.id)) {
-    for (const [summary, old] of closestFirst(edited, oldGaps.get(place) ?? [])) pair(summary, old);
+    const replaced = oldGaps.get(place) ?? [];
+    // Where hooks were added or removed too, a new guard must not inherit an unrelated hook's "off".
+    const limit = edited.length === replaced.length ? Infinity : 0.5;
+    for (const [summary, old] of closestFirst(edited, replaced))
+      if (difference(summary, old) < limit) pair(summary, old);
   }
   const leftOver = before.present.filter((old) => free.has(old));
   for (const [summary, old] of closestFirst(unpaired(), leftOver)) {

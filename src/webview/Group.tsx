@@ -51,7 +51,7 @@ export function Group({ group, hooks, state, filtering }: Props): VNode {
 function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNode {
   const groupKey = group.key;
   const trusted = trust.state === 'trusted';
-  const since = trust.since === undefined ? '' : `You trusted them: ${timeLabel(trust.since)}.`;
+  const since = trust.since === undefined ? '' : `Trust given ${timeLabel(trust.since)}.`;
   return (
     <div class={`callout trust ${trusted ? '' : 'warning'}`}>
       <Icon name={trusted ? 'shield' : 'warning'} />

@@ -27,6 +27,14 @@ function Row({ groupKey, hook, runs = [] }: Props): VNode {
   const { id: hookId, status } = hook;
   const value = useMemo(() => ({ on: hook.on === true }), [hook]);
   const [last] = runs;
+  const footer = (
+    <span class="hook-footer">
+      <Disclosure open={open} onClick={() => setOpen(!open)}>
+        Recent runs ({runs.length})
+      </Disclosure>
+      {last && !open && <Ending run={last} brief />}
+    </span>
+  );
   return (
     <li class={`hook switchable ${status.state}`}>
       {hook.on !== undefined && (
@@ -36,7 +44,7 @@ function Row({ groupKey, hook, runs = [] }: Props): VNode {
           onChange={(on) => send({ type: 'switch', hookId, on })}
         />
       )}
-      <HookSummary hook={hook}>
+      <HookSummary hook={hook} footer={footer}>
         {status.badge && (
           <Badge tone={status.state === 'withheld' ? 'warning' : undefined}>{status.badge}</Badge>
         )}
@@ -47,12 +55,6 @@ function Row({ groupKey, hook, runs = [] }: Props): VNode {
           <Link onClick={() => send({ type: 'openHook', hookId })}>{hook.source}</Link>
         </span>
       </HookSummary>
-      <div class="hook-footer">
-        <Disclosure open={open} onClick={() => setOpen(!open)}>
-          Recent runs ({runs.length})
-        </Disclosure>
-        {last && !open && <Ending run={last} brief />}
-      </div>
       {open && <Runs hookId={hookId} runs={runs} />}
     </li>
   );

@@ -1,22 +1,39 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { HookFacts } from './protocol';
 
-/** What a hook is: when it runs, and what. `children` go beside the event. */
-export function HookSummary({ hook, children }: { hook: HookFacts; children?: ComponentChildren }): VNode {
+interface Props {
+  hook: HookFacts;
+  /** Goes beside the event. */
+  children?: ComponentChildren;
+  /** Goes under the command, ahead of the facts. */
+  footer?: ComponentChildren;
+}
+
+/** What a hook is: when it runs, and what. */
+export function HookSummary({ hook, children, footer }: Props): VNode {
+  const condition = hook.options.find(([label]) => label === 'if');
   return (
     <>
       <div class="hook-title">
         <strong>{hook.event}</strong>
         <span class="matcher">{hook.matcher}</span>
+        {condition && (
+          <span class="condition">
+            if <code>{condition[1]}</code>
+          </span>
+        )}
         {children}
       </div>
       <code class="command">{hook.command}</code>
       <div class="facts">
-        {hook.options.map(([label, value]) => (
-          <span>
-            {label} <span class="fact-value">{value}</span>
-          </span>
-        ))}
+        {footer}
+        {hook.options
+          .filter((option) => option !== condition)
+          .map(([label, value]) => (
+            <span>
+              {label} <span class="fact-value">{value}</span>
+            </span>
+          ))}
         <span>{hook.scripts.length > 0 ? `Watches ${hook.scripts.join(', ')}` : 'No script watched'}</span>
       </div>
     </>

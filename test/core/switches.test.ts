@@ -25,6 +25,7 @@ describe('switches', () => {
       ['y'],
     ],
     ['a removal', [[LINT, TEST]], []],
+    ['a rewrite of the whole file', [['./guard.sh', 'python3 scan.py']], []],
     [
       'a removal and a later addition',
       [

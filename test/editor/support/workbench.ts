@@ -62,20 +62,19 @@ export class Workbench {
   /** Runs a command by its full title in the palette. */
   async command(title: string) {
     const row = this.pickRow(exactly(title));
-    // The palette lists what existed when it opened, so a command that arrives late needs another look.
-    const isListed = async () => {
+    // The palette lists what existed when it opened, and closes when a webview takes the focus.
+    const hasRun = async () => {
       await this.page.keyboard.press('F1');
       try {
         await this.page.locator('.quick-input-box input').fill(`>${title}`, { timeout: 3000 });
-        await row.waitFor({ timeout: 3000 });
+        await row.click({ timeout: 3000 });
         return true;
       } catch {
         await this.page.keyboard.press('Escape');
         return false;
       }
     };
-    await eventually(isListed, `the command "${title}"`, TIMEOUT_MS);
-    await row.click();
+    await eventually(hasRun, `the command "${title}"`, TIMEOUT_MS);
   }
 
   /** Chooses the first item of the open picker whose label holds the text. */
