@@ -55,8 +55,7 @@ export class RunLog {
   /** Clears one hook's runs, or everyone's. */
   clear(hookId?: string): void {
     this.load();
-    const earlier = hookId === undefined ? [] : Object.entries(this.cleared).slice(1 - MAX_CLEARINGS);
-    this.cleared = { ...Object.fromEntries(earlier), [hookId ?? EVERY_HOOK]: Date.now() };
+    this.cleared[hookId ?? EVERY_HOOK] = Date.now();
     for (const id of hookId === undefined ? [...this.byHook.keys()] : [hookId]) this.replace(id, []);
     this.saveSoon();
   }
@@ -70,7 +69,7 @@ export class RunLog {
     const written = this.slot.set({
       format: FORMAT,
       runs: [...this.byHook.values()].flat(),
-      cleared: this.cleared,
+      cleared: latestClearings(this.cleared),
     });
     this.lastRead = this.slot.get();
     await written;
@@ -132,4 +131,16 @@ export class RunLog {
       );
     }
   }
+}
+
+/** The clearing of every hook is always kept, since it stands for all that came before it. */
+function latestClearings({
+  [EVERY_HOOK]: all = 0,
+  ...byHook
+}: Record<string, number>): Record<string, number> {
+  const latest = Object.entries(byHook)
+    .filter(([, at]) => at >= all)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, MAX_CLEARINGS);
+  return { ...Object.fromEntries(latest), [EVERY_HOOK]: all };
 }

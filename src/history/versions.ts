@@ -68,7 +68,9 @@ export class Versions {
       autosave: (autosave && newest !== undefined) || undefined,
     };
     const continuesBurst = autosave && newest?.autosave && version.at - newest.at < BURST_MS;
-    const kept = [version, ...versions.slice(continuesBurst ? 1 : 0)].slice(0, MAX_VERSIONS);
+    const earlier = versions.slice(continuesBurst ? 1 : 0);
+    // A burst that ends where it began has changed nothing.
+    const kept = earlier[0]?.hash === version.hash ? earlier : [version, ...earlier].slice(0, MAX_VERSIONS);
     await writeIndex(this.indexOf(file), kept);
 
     const unused = versions.filter((old) => !kept.some((other) => other.hash === old.hash));
