@@ -7,6 +7,8 @@ export interface Settings {
 }
 
 export const MASTER_SWITCH = 'all';
+/** A revocation under this key ends every earlier grant, in every profile. */
+export const EVERY_GROUP = '*';
 
 /** Reads settings from wherever they are kept. Anything but the exact opt-out gives the default. */
 export function readSettings(get: (name: keyof Settings) => unknown): Settings {
@@ -47,7 +49,8 @@ export class Decisions {
   }
 
   revokedAt(groupKey: string): number {
-    return this.records.revocations[groupKey]?.at ?? 0;
+    const { revocations } = this.records;
+    return Math.max(revocations[groupKey]?.at ?? 0, revocations[EVERY_GROUP]?.at ?? 0);
   }
 
   grant(groupKey: string): { at: number; value: Grant } | undefined {

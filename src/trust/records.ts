@@ -93,8 +93,10 @@ export function merge(...all: Records[]): Records {
 }
 
 /** Dates a change later than everything in `known`, so that it wins even if the clock was put back. */
-export function stamp(change: Change, known: Records): Records {
-  const times = TABLES.flatMap((name) => Object.values<Table<unknown>[string]>(known[name]));
+export function stamp(change: Change, known: Records[]): Records {
+  const times = known.flatMap((one) =>
+    TABLES.flatMap((name) => Object.values<Table<unknown>[string]>(one[name])),
+  );
   const at = times.reduce((latest, entry) => Math.max(latest, entry.at + 1), Date.now());
   return eachTable((name) =>
     Object.fromEntries(

@@ -2,7 +2,7 @@ import { rename } from 'node:fs/promises';
 import { Queue, withLock, writePrivate } from '../history/privateFiles';
 import type { Slot } from '../history/slot';
 import { Signal } from '../hooks/signal';
-import { Decisions, faultMessage, type DecisionSource, type Settings } from './decisions';
+import { Decisions, EVERY_GROUP, faultMessage, type DecisionSource, type Settings } from './decisions';
 import type { Ledger } from './ledger';
 import {
   FORMAT,
@@ -47,13 +47,13 @@ export class DecisionStore implements DecisionSource {
 
   /** Rejects if the change could not be stored. A grant then does not count; anything else holds in this profile. */
   decide(change: Change): Promise<void> {
-    const grantsSomething = change.grants !== undefined || change.scripts !== undefined;
-    // A revocation must not wait for a lock.
-    if (!grantsSomething) this.adopt(stamp(change, this.current().records));
+    // Dated now, so that waiting for the lock cannot put it after a later decision.
+    const decided = this.stamp(change);
+    if (change.grants === undefined && change.scripts === undefined) this.adopt(decided);
 
     return this.writes.add(async () => {
       try {
-        await this.updateLedger((known) => stamp(change, known));
+        await this.updateLedger(decided);
       } finally {
         await this.updateProfile();
       }
@@ -81,7 +81,7 @@ export class DecisionStore implements DecisionSource {
       const shared = this.ledger.current();
       const settingsDiffer = JSON.stringify(shared.settings) !== JSON.stringify(settings);
       if (settingsDiffer || hasNewer(records, shared.records)) {
-        await this.updateLedger((known) => stamp(settingsDiffer ? { settings: { ...settings } } : {}, known));
+        await this.updateLedger(this.stamp(settingsDiffer ? { settings: { ...settings } } : {}));
       }
     });
   }
@@ -90,20 +90,19 @@ export class DecisionStore implements DecisionSource {
   reset(): Promise<void> {
     return this.writes.add(async () => {
       const suffix = `.unreadable-${Date.now()}`;
-      const records = merge(this.current().records, this.ledger.read().records);
+      const revocation = this.stamp({ revocations: { [EVERY_GROUP]: true } });
       if (this.ledger.read().fault) await rename(this.ledger.file, this.ledger.file + suffix);
       if (this.readProfile().fault) {
         await writePrivate(`${this.ledger.file}.profile${suffix}`, JSON.stringify(this.profile.get()));
         await this.profile.set(undefined);
       }
-      const groups = [...Object.keys(records.grants), ...Object.keys(records.scripts)].map((key) =>
-        key.replace(/\n.*/s, ''),
-      );
-      await this.updateLedger((known) =>
-        stamp({ revocations: Object.fromEntries(groups.map((key) => [key, true])) }, known),
-      );
+      await this.updateLedger(revocation);
       await this.updateProfile();
     });
+  }
+
+  private stamp(change: Change): Records {
+    return stamp(change, [this.current().records, this.ledger.read().records]);
   }
 
   private adopt(records: Records): void {
@@ -125,13 +124,11 @@ export class DecisionStore implements DecisionSource {
     }
   }
 
-  private updateLedger(additions: (known: Records) => Records): Promise<void> {
+  private updateLedger(added: Records): Promise<void> {
     return withLock(this.ledger.file, async () => {
       const { fault, records } = this.current();
       if (fault !== undefined) throw new Error(faultMessage(fault));
-      const known = merge(this.ledger.read().records, records);
-      const added = additions(known);
-      await writePrivate(this.ledger.file, ledgerText(merge(known, added)));
+      await writePrivate(this.ledger.file, ledgerText(merge(this.ledger.read().records, records, added)));
       this.adopt(added);
     });
   }

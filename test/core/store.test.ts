@@ -58,6 +58,21 @@ describe('stored decisions', () => {
     assert.equal(stateOf(windowOn(world, world.profile)), 'untrusted');
   });
 
+  it("end another profile's grant too when a damaged ledger is reset", async () => {
+    const world = await trusted();
+    writeFileSync(world.ledger.file, 'damaged');
+    await windowOn(world).store.reset();
+    assert.equal(stateOf(windowOn(world, world.profile)), 'untrusted');
+  });
+
+  it('never go back to an earlier position of a switch while saving', async () => {
+    const world = createWorld();
+    const saved = [world.approvals.setRunHooks(false), world.approvals.setRunHooks(true)];
+    await saved[0];
+    assert.equal(world.store.current().runHooks, true);
+    await saved[1];
+  });
+
   const inFile = (text) => (world) => writeFileSync(world.ledger.file, text);
   const faults: [string, (world) => unknown, RegExp][] = [
     ['a cut ledger', inFile('{"format": 1, "gra'), /damaged/],

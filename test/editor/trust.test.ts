@@ -177,6 +177,7 @@ describe('trust in the editor', () => {
     await window.send('two', [toolCall('Read', { file_path: 'fired' })]);
     const pid = Number(await eventually(() => folder.read('pid')));
     await window.cancelChat();
+    await window.notification('The chat was cancelled, so the hook was ended');
     await eventually(() => !existsSync(`/proc/${pid}`), 'the hook to end');
   });
 });

@@ -125,9 +125,9 @@ export class Chat {
     });
   }
 
-  /** An async hook can answer after the response has ended. */
+  /** An async hook can answer after the response has ended, and a cancelled response takes no more text. */
   private tell(notice: Notice): void {
-    if (this.view) this.view.notice(notice);
+    if (this.view && !this.view.signal.aborted) this.view.notice(notice);
     else showNotice(notice, '@hookline');
   }
 }

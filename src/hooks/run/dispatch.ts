@@ -77,8 +77,7 @@ export class Dispatch {
     }
 
     report.allowed = this.round.allowed;
-    if (this.signal?.aborted && isGuardEvent(this.round.event.hook_event_name))
-      report.object('halt', 'The chat was cancelled.');
+    if (this.signal?.aborted && isGuardEvent(this.round.event.hook_event_name)) report.haltAsCancelled();
     this.trace(hooks);
     return report;
   }

@@ -59,9 +59,16 @@ export class Report {
     this.tell(decision, reason, hook);
   }
 
+  /** Guards that were cut short have not passed the step. The user knows why, so nothing is told. */
+  haltAsCancelled(): void {
+    this.objections.push({ decision: 'halt', reason: 'The chat was cancelled.' });
+  }
+
   /** Takes in everything from an answer but its allow and its rewrite, which depend on the other hooks. */
   add(hook: Hook, answer: Answer): void {
     const { decision, reason, context, failure, message } = answer;
+    if (answer.result === 'cancelled')
+      this.tell('warning', 'The chat was cancelled, so the hook was ended.', hook);
     if (failure && decision === 'proceed') this.tell('failure', failure, hook);
     for (const warning of answer.warnings) this.tell('warning', warning, hook);
     if (message) this.tell('message', message, hook);
