@@ -8,13 +8,14 @@ import { hooksOf, type PlacedHook } from '../hooks/sources/group';
 import { count } from '../hooks/text';
 import type { HookFiles } from './files/hookFiles';
 import { statusReader } from './hookStatus';
-import { attempt, labelText } from './messages';
+import { attempt, labelText, PICKER_OPTIONS } from './messages';
 import { factsOf } from './panel/hookFacts';
 import type { Services } from './services';
 
 interface Item extends vscode.QuickPickItem {
   /** Gives the page to go on to, if any. */
   act?(): Page | Promise<void>;
+  closes?: boolean;
 }
 
 interface Page {
@@ -83,6 +84,7 @@ export function browseHooks(services: Services, files: HookFiles): void {
         {
           ...fact('$(go-to-file) Open file', source),
           act: () => files.open(placed.hook.file, placed.hook.line),
+          closes: true,
         },
         ...(placed.group.kind === 'managed'
           ? []
@@ -111,12 +113,14 @@ function showPages(first: Page): void {
     Object.assign(picker, { title: page.title, value: '', items: page.items() });
     picker.buttons = trail.length > 1 ? [vscode.QuickInputButtons.Back] : [];
   };
-  picker.matchOnDescription = picker.matchOnDetail = true;
+  Object.assign(picker, PICKER_OPTIONS);
   picker.onDidTriggerButton(() => trail.pop() && draw());
   picker.onDidAccept(async () => {
-    const next = await picker.selectedItems[0]?.act?.();
+    const [item] = picker.selectedItems;
+    if (item?.closes) picker.hide();
+    const next = await item?.act?.();
     if (next) trail.push(next);
-    draw();
+    if (!item?.closes) draw();
   });
   picker.onDidHide(() => picker.dispose());
   draw();

@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import { timeLabel } from '../history/time';
+import { messageOf } from '../hooks/errors';
 import { matcherLabel } from '../hooks/hook';
 import { shownCommand } from '../hooks/redact';
 import { hooksOf, type PlacedHook } from '../hooks/sources/group';
 import { count } from '../hooks/text';
 import { browseHooks } from './browse';
 import type { HookFiles } from './files/hookFiles';
-import { attempt, choose, inform } from './messages';
+import { attempt, choose, inform, PICKER_OPTIONS, warn } from './messages';
 import type { Services } from './services';
 
 export function describeHook({ group, hook }: PlacedHook): vscode.QuickPickItem {
@@ -64,8 +65,10 @@ export function registerCommands(services: Services, files: HookFiles): vscode.D
       nothing: 'There are no hook files.',
     });
     if (!file) return;
+    const versions = await files.versionsOf(file.path).catch((error: unknown) => warn(messageOf(error)));
+    if (!versions) return;
     const version = await choose(
-      await files.versionsOf(file.path),
+      versions,
       ({ at, origin, facts, current }) => ({
         label: timeLabel(at),
         description: [origin, ...facts, ...(current ? ['Current'] : [])].join(' · '),
@@ -74,6 +77,7 @@ export function registerCommands(services: Services, files: HookFiles): vscode.D
     );
     if (!version) return;
     const action = await vscode.window.showQuickPick(version.current ? ['View'] : ['View', 'Restore'], {
+      ...PICKER_OPTIONS,
       title: timeLabel(version.at),
     });
     if (action)

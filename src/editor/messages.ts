@@ -33,6 +33,9 @@ export async function attempt(change: () => PromiseLike<unknown>): Promise<boole
   }
 }
 
+/** When the palette closes over a webview, that takes the focus back late, which must not close the next picker. */
+export const PICKER_OPTIONS = { ignoreFocusOut: true, matchOnDescription: true, matchOnDetail: true };
+
 /** Lets the user choose, unless there is only one choice. With none, says `nothing`. */
 export async function choose<T>(
   choices: T[],
@@ -50,6 +53,6 @@ export async function choose<T>(
       detail: detail && labelText(detail),
     };
   });
-  const options = { title: texts.title, matchOnDescription: true, matchOnDetail: true };
+  const options = { ...PICKER_OPTIONS, title: texts.title };
   return (await vscode.window.showQuickPick(items, options))?.choice;
 }

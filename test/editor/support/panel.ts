@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import type { Locator } from 'playwright-core';
+import { eventually } from '../../support/scratch';
 import type { EditorWindow } from './window';
+import { TIMEOUT_MS } from './workbench';
 
 export const OWN_FILE = '.hookline/hooks.json';
 export const CLAUDE_FILE = '.claude/settings.json';
@@ -9,7 +11,12 @@ export const CLAUDE_FILE = '.claude/settings.json';
 export async function openPanel(window: EditorWindow) {
   await window.command('Hookline: Open Hooks Settings');
   const root = window.webview();
-  await root.locator('.settings').waitFor();
+  // The page takes the focus late, which would close a picker or swallow a key.
+  await eventually(
+    () => root.locator('.settings').evaluate(() => document.hasFocus()),
+    'the panel to have focus',
+    TIMEOUT_MS,
+  );
   return {
     root,
     master: root.getByRole('switch', { name: 'Run hooks' }),
