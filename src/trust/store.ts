@@ -76,7 +76,8 @@ export class DecisionStore implements DecisionSource {
       const { fault, records, settings } = this.current();
       if (fault !== undefined) return;
       // The profile's grant would come back with the loss of a revocation that only the ledger holds.
-      this.own = merge(this.own, { ...NO_RECORDS, revocations: records.revocations });
+      const revoked = { ...NO_RECORDS, revocations: records.revocations };
+      if (hasNewer(revoked, this.own)) this.own = merge(this.own, revoked);
       await this.updateProfile();
       const shared = this.ledger.current();
       const settingsDiffer = JSON.stringify(shared.settings) !== JSON.stringify(settings);

@@ -73,6 +73,13 @@ describe('stored decisions', () => {
     await saved[1];
   });
 
+  it('stay the same object when reconciling finds nothing to do', async () => {
+    const world = await trusted();
+    const before = world.store.current();
+    await world.store.reconcile();
+    assert.equal(world.store.current(), before);
+  });
+
   const inFile = (text) => (world) => writeFileSync(world.ledger.file, text);
   const faults: [string, (world) => unknown, RegExp][] = [
     ['a cut ledger', inFile('{"format": 1, "gra'), /damaged/],
