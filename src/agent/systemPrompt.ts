@@ -1,7 +1,8 @@
 import type { Access } from '../api';
 
 const ACCESS: Record<Access, string> = {
-  'read-only': 'Read-only. You can read and search, but cannot change files or run commands.',
+  'read-only':
+    'Read-only. You can read and search, but cannot change files. Bash runs in a sandbox where only $TMPDIR is writable; that folder is emptied after each call, so do not count on files or background processes lasting. If the task needs a change, describe it and say that /access switches the mode.',
   ask: 'Ask. The user is asked before edits, commands and paths beyond the folder. Just make the call: do not ask for permission in words.',
   full: 'Full access. Edits and commands run without a question, so be careful with anything that is hard to undo.',
 };

@@ -4,6 +4,7 @@ import type { Places } from './places';
 import type { Runner } from './process/runner';
 import { Background } from './run/background';
 import type { EventTrace, Run } from './run/records';
+import { Sandbox } from './sandbox/sandbox';
 import { HookSession, type HookSessionOptions } from './session';
 import { Signal } from './signal';
 import { Loader } from './sources/loader';
@@ -12,6 +13,7 @@ import { Loader } from './sources/loader';
 export class Engine {
   readonly loader: Loader;
   readonly gate: Gate;
+  readonly sandbox: Sandbox;
   readonly background = new Background();
   readonly sessions = new Set<HookSession>();
 
@@ -28,11 +30,19 @@ export class Engine {
   ) {
     this.loader = new Loader(places);
     this.gate = new Gate(decisions, places.home);
+    this.sandbox = new Sandbox(runner, places);
   }
 
   /** A session on which nothing has been fired yet. */
   session(options: HookSessionOptions): HookSession {
-    return new HookSession(this, options);
+    const session = new HookSession(this, options);
+    if (session.folder !== undefined) this.sandbox.projects.add(session.folder);
+    return session;
+  }
+
+  /** Why read-only chats cannot run anything here, and what to install. Undefined if they can. */
+  sandboxFault(): Promise<string | undefined> {
+    return this.sandbox.fault();
   }
 
   /** Shows the message until the returned function is called. */

@@ -19,7 +19,6 @@ import type { Bases } from './match/pathRule';
 import { realPath } from './paths';
 import type { Runner } from './process/runner';
 import { Dispatch } from './run/dispatch';
-import { notRun } from './run/execute';
 import type { Run } from './run/records';
 import { runToolCall } from './run/toolCall';
 import { SessionFiles } from './sessionFiles';
@@ -91,10 +90,12 @@ export class HookSession implements Session {
 
   /** Starts processes as the access mode allows. */
   readonly runner: Pick<Runner, 'run'> = {
-    run: (job, signal) =>
-      this.access === 'read-only'
-        ? Promise.resolve(notRun('There is no sandbox for read-only chats.'))
-        : this.engine.runner.run(job, signal),
+    run: (job, signal) => {
+      if (this.access !== 'read-only') return this.engine.runner.run(job, signal);
+      // Only SessionStart hooks are handed the file under this name.
+      const writable = job.env.CLAUDE_ENV_FILE === this.envFile ? [this.envFile] : [];
+      return this.engine.sandbox.run(job, writable, signal);
+    },
   };
 
   readonly notify = (notice: Notice): void => this.options.onNotice?.(notice);

@@ -1,4 +1,5 @@
 import { messageOf } from '../errors';
+import { confine } from '../sandbox/confine';
 import { Child } from './child';
 import { commandFor } from './command';
 import { inheritable } from './environment';
@@ -50,7 +51,9 @@ export class LocalRunner implements Runner {
   }
 
   protected childFor(job: Job): Child {
-    return new Child(commandFor(job, this.env), job.cwd);
+    const { cwd, confinement } = job;
+    const command = commandFor(job, this.env);
+    return new Child(confinement ? confine(command, cwd, confinement) : command, cwd);
   }
 
   private async execute(

@@ -18,6 +18,16 @@ export interface Job {
   env: Record<string, string>;
   stdin: string;
   timeoutMs: number;
+  /** With this, the job runs in the read-only sandbox or not at all. */
+  confinement?: Confinement;
+}
+
+export interface Confinement {
+  /** Stay readable even under a folder that the sandbox hides, as do the working directory and PATH. */
+  readable: string[];
+  writable: string[];
+  /** The sandbox's own program is never taken from these folders. */
+  projects: string[];
 }
 
 export interface JobResult {

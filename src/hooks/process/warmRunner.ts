@@ -54,7 +54,9 @@ export class WarmRunner extends LocalRunner {
 }
 
 /** The inode tells a folder from one that has since taken its name. */
-function keyOf({ launch, cwd, env }: Job): string | undefined {
+function keyOf({ launch, cwd, env, confinement }: Job): string | undefined {
+  // A waiting shell is outside the sandbox.
+  if (confinement) return undefined;
   if (!('shell' in launch) || launch.shell === 'powershell') return undefined;
   try {
     const { dev, ino } = statSync(cwd, { bigint: true });
