@@ -11,7 +11,7 @@ export type Access = 'read-only' | 'ask' | 'full';
 export interface SessionOptions {
   /** Who fires the events, as the user knows them, such as `@reviewer`. */
   agent: string;
-  /** Absolute path of the chat's folder. Without one, no folder's hooks run. */
+  /** Absolute path of the chat's folder, which must exist. Without one, no folder's hooks run. */
   folder?: string;
   /** Defaults to `ask`. Full access is the user's to give, in `@hookline` only. */
   access?: 'read-only' | 'ask';
@@ -36,7 +36,7 @@ export interface Session {
   runTool(call: ToolCall, signal?: AbortSignal): Promise<ToolOutcome>;
   /** Reminders from SessionStart and async hooks since the last call. Add them to the next request. */
   takeReminders(): string[];
-  /** Fires SessionEnd and deletes the session's files. */
+  /** Fires SessionEnd and deletes the session's files. After it, `fire`, `confirm` and `runTool` reject. */
   end(reason?: 'clear' | 'other'): Promise<void>;
 }
 
@@ -62,7 +62,8 @@ export type HookEvent =
  * - `proceed`: no hook objects. It is not an approval.
  * - `allow`: a hook approves the tool call.
  * - `ask`: go on only if `confirm` gives true.
- * - `block`: drop the prompt or the call. After a tool, tell the model. On Stop, make the model go on.
+ * - `block`: drop the prompt or the call. After a tool, tell the model. On Stop, make the model go on,
+ *   at most 8 times in a row.
  * - `halt`: end the turn.
  */
 export type Decision = 'proceed' | 'allow' | 'ask' | 'block' | 'halt';
@@ -71,7 +72,7 @@ export interface Outcome {
   decision: Decision;
   /** Empty for `proceed` and `allow`. */
   reason: string;
-  /** Reminders for the model. Label them as coming from a hook. */
+  /** Reminders for the model. Label them as coming from a hook. On Stop they also mean: go on. */
   context: string[];
   /** The tool input to use instead, when a hook rewrote it. */
   updatedInput: ToolInput | null;

@@ -5,6 +5,7 @@ import { parseEvent } from '../hooks/eventSchema';
 import { stepOf } from '../hooks/notices';
 import type { HookQuestion, HookSession } from '../hooks/session';
 import { count, visibleLine } from '../hooks/text';
+import { checked } from './apiInput';
 import { showNotice } from './notices';
 import { RESTRICTED } from './services';
 
@@ -15,10 +16,8 @@ export function createApi(engine: Engine): HooklineApi {
   return Object.freeze({
     version: 1,
     async startSession(options: SessionOptions): Promise<Session> {
-      const { folder, resume, access = 'ask' } = options;
-      const agent = String(options.agent);
+      const { agent, folder, resume, access } = checked('options', options);
       if (!vscode.workspace.isTrusted) throw new Error(RESTRICTED);
-      if (access !== 'ask' && access !== 'read-only') throw new Error('access must be "ask" or "read-only".');
       const session = engine.session({
         agent,
         folder,
@@ -35,15 +34,28 @@ export function createApi(engine: Engine): HooklineApi {
 }
 
 function publicFace(session: HookSession): Session {
+  let ended = false;
+  const open = (): HookSession => {
+    if (ended) throw new Error('This session has ended. Start another with startSession().');
+    return session;
+  };
   return Object.freeze<Session>({
     id: session.id,
     folder: session.folder,
     access: session.access,
-    fire: async (event, signal) => session.fire(parseEvent(event), signal),
-    confirm: (outcome, signal) => session.confirm(outcome, signal),
-    runTool: (call, signal) => session.runTool(call, signal),
+    fire: async (event, signal) => open().fire(parseEvent(event), checked('signal', signal)),
+    confirm: async (outcome, signal) => open().confirm(outcome, checked('signal', signal)),
+    async runTool(call, signal) {
+      // The copy is not used, since the caller's methods may need their `this`.
+      checked('call', call);
+      return open().runTool(call, checked('signal', signal));
+    },
     takeReminders: () => session.takeReminders(),
-    end: (reason) => session.end(reason),
+    async end(reason) {
+      const why = checked('reason', reason);
+      ended = true;
+      await session.end(why);
+    },
   });
 }
 
