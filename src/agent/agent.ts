@@ -19,6 +19,7 @@ export interface AgentOptions {
   /** Path of the built search worker. */
   searchScript: string;
   protection: ProtectionOf;
+  deniedPaths: ToolContext['deniedPaths'];
   earlier?: readonly EarlierTurn[];
   /** What `~` means, and the working directory of a chat without a folder. */
   home?: string;
@@ -49,12 +50,13 @@ export class Agent {
     envFile,
     searchScript,
     protection,
+    deniedPaths,
     earlier,
     home = homedir(),
   }: AgentOptions) {
     const cwd = session.folder ?? home;
     this.session = session;
-    this.context = { cwd, home, runner, envFile, searchScript, seen: new SeenFiles() };
+    this.context = { cwd, home, runner, envFile, searchScript, deniedPaths, seen: new SeenFiles() };
     this.approvals = new Approvals(session, cwd, protection);
     this.conversation.resume(earlier);
   }

@@ -3,7 +3,7 @@ import { isInside, realPath } from '../hooks/paths';
 import type { Effect } from './tools/tool';
 import type { Question } from './ui';
 
-export type Protection = 'hook-file' | 'state' | 'script';
+export type Protection = 'hook-file' | 'state' | 'hard-link' | 'script';
 export type ProtectionOf = (absolutePath: string) => Protection | undefined;
 
 export type Verdict =
@@ -60,6 +60,8 @@ export class Approvals {
     if (kinds.includes('hook-file'))
       return refuse(`${file} defines hooks, so Write and Edit do not change it.`);
     if (kinds.includes('state')) return refuse(`${file} is Hookline's own state, which cannot be edited.`);
+    if (kinds.includes('hard-link'))
+      return refuse(`${file} has other hard links, so a change could reach a protected file.`);
     const reach = this.judgeReach('Change', file);
     if (kinds.includes('script')) {
       const question = { title: 'Change a script that a hook runs?', detail: describe(file) };

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { Agent, type AgentOptions } from '../../src/agent/agent';
 import { SeenFiles } from '../../src/agent/tools/seenFiles';
 import type { Answer, Question, Step } from '../../src/agent/ui';
+import { deniedPaths } from '../../src/hooks/run/denyRules';
 import { ROOT, scratchDir } from './scratch';
 import { assertValid, ScriptedModel } from './scriptedModel';
 
@@ -39,6 +40,7 @@ export async function openChat(world, options: Partial<AgentOptions> = {}) {
     home: world.home,
     searchScript: SEARCH_SCRIPT,
     protection: () => undefined,
+    deniedPaths: (tool) => deniedPaths(session, tool),
     ...options,
   });
   async function say(
@@ -59,7 +61,15 @@ export function toolBench(runner?) {
   const cwd = scratchDir("a b$x'é");
   const home = scratchDir('home');
   const envFile = path.join(home, 'env.sh');
-  const context = { cwd, home, runner, envFile, searchScript: SEARCH_SCRIPT, seen: new SeenFiles() };
+  const context = {
+    cwd,
+    home,
+    runner,
+    envFile,
+    searchScript: SEARCH_SCRIPT,
+    deniedPaths: () => [],
+    seen: new SeenFiles(),
+  };
   const run = async (tool, input, signal = new AbortController().signal) =>
     tool.prepare(input, context).run(signal);
   return { ...context, context, run };

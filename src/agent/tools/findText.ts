@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { cutEnd } from '../text';
-import type { Found, GrepQuery } from './searchTypes';
+import type { Found, GrepQuery, MayRead } from './searchTypes';
 import { linesOf, withoutBom } from './textFile';
 import { shortPath } from './toolPaths';
 import { walk } from './walk';
@@ -10,12 +10,13 @@ import { walk } from './walk';
 const MAX_FILE_BYTES = 32 * 2 ** 20;
 const MAX_LINE_LENGTH = 500;
 
-export function findText(query: GrepQuery, cwd: string): Found {
+export function findText(query: GrepQuery, cwd: string, mayRead: MayRead): Found {
   const regex = compile(query);
   // One test of the whole text rules out most files, unless the pattern can object to a neighbouring line.
   const canTestWhole = !/\(\?<?!/.test(query.pattern);
   const found: Found = { filenames: [], lines: [], truncated: false, skipped: 0 };
   for (const file of walk({ root: query.root, cwd, wanted: fileFilter(query.glob) })) {
+    if (!mayRead(file)) continue;
     const bytes = readBytes(file);
     if (!bytes) found.skipped++;
     if (!bytes || bytes.includes(0)) continue;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { access } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
-import type { Found, Query, SearchJob } from './searchTypes';
+import type { Query, SearchJob, SearchResult } from './searchTypes';
 import type { ToolContext } from './tool';
 
 const TIME_LIMIT_MS = 30_000;
@@ -9,17 +9,21 @@ const TIME_LIMIT_MS = 30_000;
 /** Searches in a thread of its own, since only ending a thread can stop a runaway regex. */
 export async function search(
   query: Query,
-  { cwd, searchScript }: Pick<ToolContext, 'cwd' | 'searchScript'>,
+  { cwd, home, searchScript, deniedPaths }: ToolContext,
   signal: AbortSignal,
   timeLimitMs = TIME_LIMIT_MS,
-): Promise<Found> {
-  const worker = new Worker(searchScript, { workerData: { query, cwd } satisfies SearchJob, execArgv: [] });
+): Promise<SearchResult> {
+  const denied = deniedPaths(query.kind === 'glob' ? 'Glob' : 'Grep');
+  const worker = new Worker(searchScript, {
+    workerData: { query, cwd, home, denied } satisfies SearchJob,
+    execArgv: [],
+  });
   // An error that comes after a cancel has no listener left, and would be thrown in the extension host.
   worker.on('error', () => undefined);
   const timeout = AbortSignal.timeout(timeLimitMs);
   try {
     const [found] = (await once(worker, 'message', { signal: AbortSignal.any([signal, timeout]) })) as [
-      Found,
+      SearchResult,
     ];
     return found;
   } catch (error) {
@@ -36,10 +40,11 @@ export async function requireExisting(target: string): Promise<void> {
   });
 }
 
-export function listing({ lines, truncated, skipped }: Found): string {
+export function listing({ lines, truncated, skipped, leftOut }: SearchResult): string {
   return [
     lines.length > 0 ? lines.join('\n') : 'No matches.',
     ...(truncated ? ['[More results were cut. Narrow the pattern or the path.]'] : []),
     ...(skipped > 0 ? [`[Files skipped as too large or unreadable: ${skipped}]`] : []),
+    ...(leftOut > 0 ? [`[Files left out because permissions.deny forbids reading them: ${leftOut}]`] : []),
   ].join('\n');
 }

@@ -24,6 +24,9 @@ export type Query = GlobQuery | GrepQuery;
 export interface SearchJob {
   query: Query;
   cwd: string;
+  home: string;
+  /** Patterns of the files to leave out. */
+  denied: string[];
 }
 
 export interface Found {
@@ -35,3 +38,11 @@ export interface Found {
   /** How many files were too large or could not be read. */
   skipped: number;
 }
+
+export interface SearchResult extends Found {
+  /** How many files a deny rule kept out of the search. */
+  leftOut: number;
+}
+
+/** Whether a search may look at a file. */
+export type MayRead = (file: string) => boolean;

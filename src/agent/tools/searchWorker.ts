@@ -1,7 +1,21 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import { pathMatches, routesTo } from '../../hooks/match/pathRule';
 import { findFiles } from './findFiles';
 import { findText } from './findText';
-import type { SearchJob } from './searchTypes';
+import type { SearchJob, SearchResult } from './searchTypes';
 
-const { query, cwd } = workerData as SearchJob;
-parentPort?.postMessage(query.kind === 'glob' ? findFiles(query, cwd) : findText(query, cwd));
+const { query, denied, ...bases } = workerData as SearchJob;
+let leftOut = 0;
+
+/** Asked before a file is read, so that the count says nothing about its content. */
+function mayRead(file: string): boolean {
+  if (denied.length === 0) return true;
+  const routes = routesTo(file, bases);
+  const isDenied = denied.some((pattern) => pathMatches(pattern, routes, bases));
+  if (isDenied) leftOut++;
+  return !isDenied;
+}
+
+const found =
+  query.kind === 'glob' ? findFiles(query, bases.cwd, mayRead) : findText(query, bases.cwd, mayRead);
+parentPort?.postMessage({ ...found, leftOut } satisfies SearchResult);

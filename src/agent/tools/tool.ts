@@ -18,6 +18,8 @@ export interface ToolContext {
   runner: Pick<Runner, 'run'>;
   envFile: string;
   searchScript: string;
+  /** The `permissions.deny` patterns of the files that a search tool must leave out. */
+  deniedPaths: (tool: string) => string[];
   seen: SeenFiles;
 }
 

@@ -5,6 +5,7 @@ import type { Model } from '../../agent/model';
 import { protectionOf } from '../../agent/protection';
 import type { TurnEnd } from '../../agent/turn';
 import type { Access, Notice } from '../../api';
+import { deniedPaths } from '../../hooks/run/denyRules';
 import type { HookSession } from '../../hooks/session';
 import { folderKey } from '../../hooks/sources/group';
 import { awaitsApproval, awaitsTrust, type Review } from '../../trust/review';
@@ -91,7 +92,12 @@ export class Chat {
       runner: session.runner,
       envFile: session.envFile,
       searchScript: context.asAbsolutePath('dist/search.js'),
-      protection: protectionOf(session, [context.globalStorageUri.fsPath]),
+      protection: protectionOf(
+        session,
+        [context.globalStorageUri.fsPath],
+        () => this.services.catalog.folders,
+      ),
+      deniedPaths: (tool) => deniedPaths(session, tool),
       home: engine.places.home,
     });
   }

@@ -1,5 +1,6 @@
 import { properToolName } from '../match/matcher';
 import { parseRule, type Call, type Rule } from '../match/rule';
+import type { HookSession } from '../session';
 import type { Group } from '../sources/group';
 import { memoize } from '../values';
 
@@ -25,6 +26,14 @@ export const denyRulesOf = memoize((group: Group): DenyRule[] =>
     }),
   ),
 );
+
+/** The path patterns that the session's rules forbid to a tool, for a search to leave out. */
+export function deniedPaths({ engine, folder }: HookSession, tool: string): string[] {
+  return engine.loader
+    .groups(folder)
+    .flatMap(denyRulesOf)
+    .flatMap((rule) => (rule.pattern && properToolName(rule.tool) === tool ? [rule.pattern] : []));
+}
 
 /** Why the call is forbidden, if it is. */
 export function denial(groups: Group[], call: Call): string | undefined {

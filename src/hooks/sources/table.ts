@@ -33,6 +33,14 @@ function folderSource(folder: string): Source {
   };
 }
 
+const HOOK_FILE_NAME =
+  /\/(\.(hookline|craft)\/hooks\.json|\.claude\/settings[^/]*\.json|dynamo\.yaml|(\.|\.config\/)dynamo\/hooks\/[^/]+\.ya?ml)$/i;
+
+/** Whether Hookline or another tool would load hooks from a file of this name, in whichever project. */
+export function hasHookFileName(file: string): boolean {
+  return HOOK_FILE_NAME.test(toPosix(file));
+}
+
 /** Whether a real path is, or could become, a file that another tool reads. */
 export function belongsToAnotherTool(file: string, places: Places, folder: string | undefined): boolean {
   if (/\/(\.(claude|craft|dynamo)\/[^/]+|dynamo\.yaml)$/i.test(toPosix(file))) return true;
