@@ -33,6 +33,7 @@ export async function fire(args: string[]): Promise<number> {
     folder,
     access,
     fingerprints,
+    singleEvent: true,
     resume: sessionIdOf(event),
     onFullAccess: (group) => printError(fullAccessLines(group)),
     handOver: (handed) => handOver.start(session, handed),

@@ -49,7 +49,7 @@ function deliver(parcel: Parcel): Promise<void> {
 export async function runHandedOver(): Promise<number> {
   const { event, options } = (await readStdinJson()) as Parcel;
   const { engine } = openEngine();
-  const session = engine.session({ ...options, asyncOnly: true });
+  const session = engine.session({ ...options, asyncOnly: true, singleEvent: true });
   await supervise(session, async (cancelled) => {
     await session.fire(event, cancelled);
     await engine.background.idle();

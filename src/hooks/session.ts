@@ -23,6 +23,7 @@ import type { Run } from './run/records';
 import { runToolCall } from './run/toolCall';
 import { SessionFiles } from './sessionFiles';
 import { folderKey, type Group } from './sources/group';
+import { Transcript } from './transcript';
 
 /** A step that needs the user's approval. */
 export interface HookQuestion {
@@ -46,6 +47,8 @@ export interface HookSessionOptions extends Omit<SessionOptions, 'access'> {
   handOver?(event: HookEvent): void;
   /** For the process that async hooks are handed to. */
   asyncOnly?: boolean;
+  /** For a process that sees one event of a chat, and so has no transcript to give. */
+  singleEvent?: boolean;
   /** For an agent that has permission rules of its own. */
   ignoreDenyRules?: boolean;
   /** Marks its runs as tests. */
@@ -60,10 +63,10 @@ export class HookSession implements Session {
   readonly bases: Bases;
   readonly files: SessionFiles;
   readonly pass: Pass;
+  readonly transcript = new Transcript(this);
   /** Changes that put a guard out of action, and that the user chose to go on with. */
   readonly acceptedLapses = new Set<string>();
   access: Access = 'ask';
-  transcriptPath = '';
 
   private reminders: string[] = [];
   private haltAtStart?: Outcome;
@@ -88,6 +91,10 @@ export class HookSession implements Session {
     return this.files.envFile;
   }
 
+  get transcriptPath(): string {
+    return this.transcript.path;
+  }
+
   /** Starts processes as the access mode allows. */
   readonly runner: Pick<Runner, 'run'> = {
     run: (job, signal) => {
@@ -110,10 +117,10 @@ export class HookSession implements Session {
   async start(signal?: AbortSignal): Promise<this> {
     this.engine.sessions.add(this);
     const source = this.options.resume === undefined ? 'startup' : 'resume';
+    const event: HookEvent = { hook_event_name: 'SessionStart', source };
+    this.transcript.beforeEvent(event);
     // Each reminder is passed on as it comes, so that a slow hook does not hold back a quick one's.
-    const dispatch = new Dispatch(this, { hook_event_name: 'SessionStart', source }, signal, (text) =>
-      this.remind([text]),
-    );
+    const dispatch = new Dispatch(this, event, signal, (text) => this.remind([text]));
     const started = dispatch.run().then((report) => {
       const outcome = report.outcome();
       if (outcome.decision === 'halt') this.haltAtStart = outcome;
@@ -134,8 +141,10 @@ export class HookSession implements Session {
     }
 
     const event = this.normalise(given);
+    this.transcript.beforeEvent(event);
     const report = await new Dispatch(this, event, signal).run();
     const outcome = report.outcome();
+    this.transcript.afterEvent(event, outcome);
     if (outcome.decision === 'ask') {
       const final = outcome.updatedInput ? { ...event, tool_input: outcome.updatedInput } : event;
       const notices = report.notices.filter(({ kind }) => kind === 'ask');
@@ -152,11 +161,14 @@ export class HookSession implements Session {
       !signal?.aborted && (await this.options.ask?.(question, signal)) === true && !signal?.aborted;
     // Only a yes settles a lapse, or the model would get past a no by trying again.
     if (approved) question.lapses.forEach((change) => this.acceptedLapses.add(change));
+    if (approved) this.transcript.afterEvent(question.event, { decision: 'proceed', reason: '' });
     return approved;
   }
 
-  runTool(call: ToolCall, signal?: AbortSignal): Promise<ToolOutcome> {
-    return runToolCall(this, call, signal);
+  async runTool(call: ToolCall, signal?: AbortSignal): Promise<ToolOutcome> {
+    const outcome = await runToolCall(this, call, signal);
+    if (outcome.status === 'refused') this.transcript.addRefusal(call.id, outcome.reason);
+    return outcome;
   }
 
   remind(reminders: string[]): void {
@@ -170,6 +182,7 @@ export class HookSession implements Session {
   end(reason: 'clear' | 'other' = 'other', signal?: AbortSignal): Promise<void> {
     return (this.ended ??= this.fire({ hook_event_name: 'SessionEnd', reason }, signal).then(() => {
       this.engine.sessions.delete(this);
+      this.transcript.close();
       return this.files.remove();
     }));
   }

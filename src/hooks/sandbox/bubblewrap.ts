@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
 import { isInside, realPath } from '../paths';
 import type { Command } from '../process/command';
@@ -63,16 +63,23 @@ function mountsFor(hidden: string[], readable: string[]): Mount[] {
   const covers = existing(hidden)
     .map((folder) => ({ target: realPath(folder) }))
     .filter(({ target }) => target !== '/');
-  // A link and what it leads to may each lie in a hidden folder.
   const windows = existing(readable).flatMap((place) => {
     const source = realPath(place);
-    return [source, path.resolve(place)].map((target) => ({ source, target }));
+    return [source, ...linkChain(path.resolve(place))].map((target) => ({ source, target }));
   });
   const wanted: Mount[] = [...covers, ...windows].sort((a, b) => a.target.length - b.target.length);
 
   const mounts: Mount[] = [];
   for (const mount of wanted) if (!mount.source || isHidden(mount.target, mounts)) mounts.push(mount);
   return mounts;
+}
+
+/** Any link on the way may lie in a hidden folder, as those behind resolv.conf do. */
+function linkChain(place: string): string[] {
+  const folder = realPath(path.dirname(place));
+  const here = path.join(folder, path.basename(place));
+  const isLink = lstatSync(here, { throwIfNoEntry: false })?.isSymbolicLink();
+  return [place, here, ...(isLink ? linkChain(path.resolve(folder, readlinkSync(here))) : [])];
 }
 
 function isHidden(place: string, mounts: Mount[]): boolean {
