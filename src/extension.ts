@@ -5,6 +5,7 @@ import { registerParticipant } from './editor/chat/participant';
 import { registerCommands } from './editor/commands';
 import { HookFiles } from './editor/files/hookFiles';
 import { keepVersions } from './editor/files/keepVersions';
+import { registerManageHooksTool } from './editor/manageHooks';
 import { Panel } from './editor/panel/panel';
 import { createServices, type Services } from './editor/services';
 import { showStatusBar } from './editor/statusBar';
@@ -29,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): HooklineApi {
     new Panel(services, flow, files),
     registerCommands(services, files),
     registerParticipant(services, flow),
+    registerManageHooksTool(services, flow),
     registerTrustCommands(services, flow),
     askByNotification(services, flow),
     startUpkeep(services),

@@ -3,6 +3,7 @@ import type { Session } from '../api';
 import { messageOf } from '../hooks/errors';
 import type { Runner } from '../hooks/process/runner';
 import { Approvals, type ProtectionOf } from './approvals';
+import type { Attachment } from './attachments';
 import { Conversation, type EarlierTurn } from './conversation';
 import type { Model } from './model';
 import { BUILT_IN_TOOLS } from './tools/builtIn';
@@ -34,6 +35,7 @@ export interface TurnOptions {
   earlier?: readonly EarlierTurn[];
   /** Offered beside the built-in tools, in this turn only. */
   extraTools?: readonly Tool[];
+  attachments?: readonly Attachment[];
 }
 
 /** One chat: its conversation, and what the user approved for the rest of it. */
@@ -77,6 +79,7 @@ export class Agent {
     signal,
     earlier,
     extraTools = [],
+    attachments = [],
   }: TurnOptions): Promise<TurnEnd> {
     const { session, context, approvals, conversation } = this;
     const tools = [...BUILT_IN_TOOLS, ...extraTools];
@@ -84,6 +87,7 @@ export class Agent {
     try {
       return await new Turn(conversation, model, { session, tools, context, approvals, ui, signal }).run(
         prompt,
+        attachments,
       );
     } catch (error) {
       if (signal.aborted) return 'cancelled';

@@ -16,6 +16,7 @@ const GO: Verdict = { kind: 'go' };
 /** Decides which calls need the user's approval, and remembers what was approved for the whole chat. */
 export class Approvals {
   private readonly commands = new Set<string>();
+  private readonly tools = new Set<string>();
   private edits = false;
 
   constructor(
@@ -27,9 +28,16 @@ export class Approvals {
   /** `cleared` means that a hook allowed the call, or the user answered a hook's question about it. */
   judge(effect: Effect, cleared: boolean): Verdict {
     const { access } = this.session;
-    if (access === 'read-only' && effect.kind !== 'read') return refuse('This chat is read-only.');
+    // A command is held in by the sandbox, but can still read any file and reach the network.
+    const harmless = effect.kind === 'none' || effect.kind === 'read' || effect.kind === 'command';
+    if (access === 'read-only' && !harmless) return refuse('This chat is read-only.');
     const approved = cleared || access === 'full';
     switch (effect.kind) {
+      case 'none':
+      case 'hooks':
+        return GO;
+      case 'external':
+        return approved || this.tools.has(effect.tool) ? GO : askAboutTool(effect.tool);
       case 'read':
         return this.judgeReach('Read', effect.path) ?? GO;
       case 'edit':
@@ -41,6 +49,7 @@ export class Approvals {
 
   extend(effect: Effect): void {
     if (effect.kind === 'command') this.commands.add(effect.command);
+    if (effect.kind === 'external') this.tools.add(effect.tool);
     if (effect.kind === 'edit') this.edits = true;
   }
 
@@ -58,7 +67,7 @@ export class Approvals {
   private judgeEdit(file: string, approved: boolean): Verdict {
     const kinds = [file, realPath(file)].map((name) => this.protection(name));
     if (kinds.includes('hook-file'))
-      return refuse(`${file} defines hooks, so Write and Edit do not change it.`);
+      return refuse(`${file} defines hooks, so Write and Edit do not change it. Use ManageHooks.`);
     if (kinds.includes('state')) return refuse(`${file} is Hookline's own state, which cannot be edited.`);
     if (kinds.includes('hard-link'))
       return refuse(`${file} has other hard links, so a change could reach a protected file.`);
@@ -83,6 +92,13 @@ export class Approvals {
     const question = { title: `${verb} a path beyond this chat's folder?`, detail: describe(file) };
     return { kind: 'ask', question, beyondFolder: true };
   }
+}
+
+function askAboutTool(tool: string): Verdict {
+  return {
+    kind: 'ask',
+    question: { title: 'Run this tool?', detail: tool, always: 'Allow this tool in this chat' },
+  };
 }
 
 function refuse(reason: string): Verdict {

@@ -53,7 +53,8 @@ export async function performCall(call: ModelCall, scope: CallScope): Promise<Ca
     let approved: Action | Error = new Error('The call was not approved.');
     outcome = await session.runTool(
       {
-        ...call,
+        id: call.id,
+        name: tool.hookName ?? tool.name,
         input: asked.input,
         async approve(input, clearedBy) {
           try {
@@ -102,7 +103,7 @@ function findTool(tools: readonly Tool[], name: string): Tool {
 /** Gives the reason for a refusal. Throws, without troubling the user, if the action is bound to fail. */
 async function seekApproval(action: Action, cleared: boolean, scope: CallScope): Promise<string | undefined> {
   const verdict = scope.approvals.judge(action.effect, cleared);
-  if (verdict.kind === 'go') return undefined;
+  if (verdict.kind === 'go') return action.confirm?.(scope.signal);
   if (verdict.kind === 'refuse') return verdict.reason;
 
   const { question, beyondFolder } = verdict;

@@ -1,3 +1,4 @@
+import { readAttachments, type Attachment } from './attachments';
 import { fitRequest } from './contextWindow';
 import type { Conversation } from './conversation';
 import type { CallResult, Model, ModelCall } from './model';
@@ -22,22 +23,24 @@ export class Turn {
     private readonly scope: CallScope,
   ) {}
 
-  async run(prompt: string): Promise<TurnEnd> {
+  async run(prompt: string, attachments: readonly Attachment[]): Promise<TurnEnd> {
     const { signal, ui } = this.scope;
-    let end: TurnEnd | undefined = signal.aborted ? 'cancelled' : await this.submit(prompt);
+    let end: TurnEnd | undefined = signal.aborted ? 'cancelled' : await this.submit(prompt, attachments);
     for (let steps = 0; !end && !signal.aborted && steps < MAX_STEPS; steps++) end = await this.step();
     if (signal.aborted) return 'cancelled';
     if (!end) ui.note(`Paused after ${MAX_STEPS} steps. Send another message to go on.`);
     return end ?? 'limit';
   }
 
-  private async submit(prompt: string): Promise<TurnEnd | undefined> {
+  private async submit(prompt: string, attachments: readonly Attachment[]): Promise<TurnEnd | undefined> {
     const { session, signal } = this.scope;
     const outcome = await session.fire({ hook_event_name: 'UserPromptSubmit', prompt }, signal);
     if (signal.aborted || outcome.decision === 'block' || outcome.decision === 'halt') return 'dropped';
     if (outcome.decision === 'ask' && !(await session.confirm(outcome, signal))) return 'dropped';
-    this.conversation.startTurn(prompt);
-    this.conversation.addFromHooks(outcome.context);
+    const attached = await readAttachments(attachments, this.scope);
+    if (attached.halted) return 'dropped';
+    this.conversation.startTurn([prompt, ...attached.texts].join('\n\n'));
+    this.conversation.addFromHooks([...outcome.context, ...attached.fromHooks]);
     return undefined;
   }
 

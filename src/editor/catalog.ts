@@ -48,6 +48,13 @@ export class Catalog implements vscode.Disposable {
     return [...new Set(local.map(({ uri }) => realPath(uri.fsPath)))];
   }
 
+  /** The folder of the active editor, else the first. */
+  get activeFolder(): string | undefined {
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    const folder = uri && vscode.workspace.getWorkspaceFolder(uri)?.uri;
+    return folder?.scheme === 'file' ? realPath(folder.fsPath) : this.folders[0];
+  }
+
   /** As they are on disk now. */
   groups(): Group[] {
     const { folders } = this;

@@ -85,3 +85,8 @@ async function assertWritable(file: string): Promise<void> {
   );
   if (!allowed || ((await stat(file)).mode & 0o222) === 0) throw new Error(`${file} is read-only.`);
 }
+
+/** The bytes of an edited text, with the byte-order mark that decoding dropped. */
+export function withSameMark(before: Buffer | undefined, text: string): Buffer {
+  return Buffer.from(before?.toString('utf8', 0, 3) === '\uFEFF' ? `\uFEFF${text}` : text);
+}

@@ -43,6 +43,8 @@ export interface Problem {
   span?: { offset: number; length: number };
   /** A hook that the author wrote is not loaded, which a chat must mention. */
   dropsHooks?: boolean;
+  /** `apply` gives the whole text of the repaired file. */
+  fix?: { title: string; apply(): string };
 }
 
 export const signatureOf = memoize((hook: Behaviour): string =>

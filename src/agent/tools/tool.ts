@@ -8,6 +8,8 @@ import type { SeenFiles } from './seenFiles';
 export const MAX_OUTPUT = 40_000;
 
 export interface Tool extends ToolSpec {
+  /** The `tool_name` that hooks see, where it differs from the model's name for it. */
+  hookName?: string;
   /** Validates and normalises the input, and touches nothing. Throws a message for the model. */
   prepare(input: unknown, context: ToolContext): Action;
 }
@@ -31,11 +33,18 @@ export interface Action {
   effect: Effect;
   /** What to show when approval is needed. Rejects if running would fail too. */
   preview?(): Promise<Question['code']>;
+  /** A question of the tool's own, put in every access mode. Gives the reason for a refusal. */
+  confirm?(signal: AbortSignal): Promise<string | undefined>;
   run(signal: AbortSignal): Promise<ToolResult>;
 }
 
 /** What approval is about. Paths are absolute. */
-export type Effect = { kind: 'read' | 'edit'; path: string } | { kind: 'command'; command: string };
+export type Effect =
+  /** `hooks` is a change to a hooks file, which the action confirms itself. */
+  | { kind: 'none' | 'hooks' }
+  | { kind: 'external'; tool: string }
+  | { kind: 'read' | 'edit'; path: string }
+  | { kind: 'command'; command: string };
 
 export interface ToolResult {
   /** What hooks get as `tool_response`. */

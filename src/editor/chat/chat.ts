@@ -1,14 +1,17 @@
-import { randomUUID } from 'node:crypto';
 import { Agent } from '../../agent/agent';
+import type { Attachment } from '../../agent/attachments';
 import type { EarlierTurn } from '../../agent/conversation';
 import type { Model } from '../../agent/model';
 import { protectionOf } from '../../agent/protection';
+import { manageHooks } from '../../agent/manage/tool';
+import type { Tool } from '../../agent/tools/tool';
 import type { TurnEnd } from '../../agent/turn';
 import type { Access, Notice } from '../../api';
 import { deniedPaths } from '../../hooks/run/denyRules';
 import type { HookSession } from '../../hooks/session';
 import { folderKey } from '../../hooks/sources/group';
 import { awaitsApproval, awaitsTrust, type Review } from '../../trust/review';
+import { askInChat, hookManager } from '../manageHooks';
 import { showNotice } from '../notices';
 import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
@@ -25,13 +28,13 @@ export interface Request {
   prompt: string;
   model: Model;
   earlier: EarlierTurn[];
+  attachments: Attachment[];
+  tools: Tool[];
 }
 
 /** One conversation with `@hookline`, in one folder and one access mode. */
 export class Chat {
   readonly session: HookSession;
-  /** Names the latest finished response, which tells this chat from a fork or a rewind of it. */
-  mark = randomUUID();
   private view?: TurnView;
   private agent?: Agent;
   private cardShownFor?: string;
@@ -55,6 +58,11 @@ export class Chat {
     });
   }
 
+  /** Whether SessionStart has fired. */
+  get started(): boolean {
+    return this.agent !== undefined;
+  }
+
   /** Shows what hooks say in `view` for as long as `work` lasts. */
   async within<T>(view: TurnView, work: () => Promise<T>): Promise<T> {
     this.view = view;
@@ -71,7 +79,12 @@ export class Chat {
     await this.askForTrust(view);
     if (signal.aborted) return 'cancelled';
     this.agent ??= await this.start(signal);
-    return this.agent.turn({ ...request, ui: view, signal });
+    const manage = manageHooks(
+      hookManager(this.services, this.services.flow, this.session.folder),
+      (proposal) => askInChat(view, proposal),
+    );
+    view.onModelText = (text) => this.session.transcript.addModelText(text);
+    return this.agent.turn({ ...request, extraTools: [manage, ...request.tools], ui: view, signal });
   }
 
   setAccess(access: Access): void {
@@ -79,9 +92,9 @@ export class Chat {
     this.acknowledged = undefined;
   }
 
-  async end(): Promise<void> {
+  async end(reason: 'clear' | 'other'): Promise<void> {
     this.lifetime.abort();
-    if (this.agent) await this.session.end('clear');
+    if (this.started) await this.session.end(reason);
   }
 
   private async start(signal: AbortSignal): Promise<Agent> {
@@ -111,7 +124,7 @@ export class Chat {
     const { flow, engine } = this.services;
     for (let review = this.review(); review && !view.signal.aborted; review = this.review()) {
       if (engine.gate.now().passes(review.group, this.session.pass)) return this.informOfFullAccess();
-      const waits = this.agent === undefined && awaitsTrust(review);
+      const waits = !this.started && awaitsTrust(review);
       if (!flow.isOpen(review) || (!waits && this.cardShownFor === review.fingerprint)) return;
       this.cardShownFor = review.fingerprint;
       showTrustCard(view, review, flow);

@@ -4,8 +4,9 @@ import type { EarlierTurn } from '../../agent/conversation';
 /** VS Code gives a chat no id, so each response carries this, to be found again in the history. */
 export interface Bookmark {
   mark: string;
-  /** Absent after `/end`. */
-  sessionId?: string;
+  sessionId: string;
+  started: boolean;
+  readOnly: boolean;
   folder?: string;
   /** The prompt never reached the model, and must not after a reload either. */
   dropped?: boolean;

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { Message, Model, ModelRequest, ReplyPart } from '../../agent/model';
 import { messageOf } from '../../hooks/errors';
+import { isRecord } from '../../hooks/values';
+import { tokenOf } from '../cancellation';
 
 const JUSTIFICATION = '@hookline uses the model you picked to answer you and work on your project.';
 
@@ -14,9 +16,7 @@ async function* reply(
   signal: AbortSignal,
 ): AsyncGenerator<ReplyPart> {
   signal.throwIfAborted();
-  const cancellation = new vscode.CancellationTokenSource();
-  const cancel = (): void => cancellation.cancel();
-  signal.addEventListener('abort', cancel);
+  const cancellation = tokenOf(signal);
   try {
     // The stable API has no system role.
     const all = [vscode.LanguageModelChatMessage.User(system), ...messages.map(toChatMessage)];
@@ -29,7 +29,6 @@ async function* reply(
   } catch (error) {
     throw new Error(explain(error, chat.name), { cause: error });
   } finally {
-    signal.removeEventListener('abort', cancel);
     cancellation.dispose();
   }
 }
@@ -57,7 +56,7 @@ function toChatMessage(message: Message): vscode.LanguageModelChatMessage {
 
 /** A provider can hand over malformed input, and then reject it in every later request. */
 function asObject(input: unknown): object {
-  return typeof input === 'object' && input !== null && !Array.isArray(input) ? input : {};
+  return isRecord(input) ? input : {};
 }
 
 function explain(error: unknown, model: string): string {

@@ -1,68 +1,71 @@
-import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { realPath } from '../../hooks/paths';
+import { signalOf } from '../cancellation';
 import { RESTRICTED, type Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
 import { Buttons } from './buttons';
-import { Chat, type ChatServices } from './chat';
-import { chooseAccess } from './chatCommands';
-import { earlierTurns, lastBookmark, type Bookmark } from './history';
+import type { Chat } from './chat';
+import { chooseAccess, chooseFolder } from './chatCommands';
+import { Chats } from './chats';
+import { earlierTurns, lastBookmark } from './history';
+import { code } from './markdown';
 import { adaptModel } from './model';
+import { attachedTools, attachmentsOf } from './references';
 import { TurnView } from './turnView';
 
-export function registerParticipant(base: Services, flow: TrustFlow): vscode.Disposable {
-  const services: ChatServices = { ...base, flow, buttons: new Buttons() };
-  const chats = new Map<string, Chat>();
+export function registerParticipant(services: Services, flow: TrustFlow): vscode.Disposable {
+  const buttons = new Buttons();
+  const chats = new Chats({ ...services, flow, buttons });
 
-  /** After a reload, a fork or a rewind, the chat goes on as a resumed one, in Ask mode. */
-  function chatFor(bookmark: Bookmark | undefined): Chat {
-    const { folders } = services.catalog;
-    const open = bookmark && chats.get(bookmark.mark);
-    if (open && (open.session.folder === undefined || folders.includes(open.session.folder))) return open;
+  /** Gives the chat that the next prompt goes to. */
+  async function runCommand(
+    { command, prompt }: vscode.ChatRequest,
+    chat: Chat,
+    view: TurnView,
+  ): Promise<Chat> {
+    if (command === 'access') {
+      await chooseAccess(chat, prompt, view);
+      return chat;
+    }
+    const current = chat.session.folder;
     const folder =
-      folders.find((candidate) => candidate === bookmark?.folder) ?? activeFolder() ?? folders[0];
-    return new Chat(services, folder, bookmark?.sessionId);
+      command === 'folder' ? ((await chooseFolder(services.catalog.folders, prompt)) ?? current) : current;
+    const place = folder === undefined ? 'with no folder' : `in ${code(folder)}`;
+    if (command === 'folder' && folder === current) {
+      view.say(`This chat works ${place}.`);
+      return chat;
+    }
+    const next = await chats.restart(chat, folder);
+    view.say(`The session has ended. Your next message starts a new one ${place}.`);
+    return next;
   }
 
-  const handler: vscode.ChatRequestHandler = async (request, { history }, stream, token) => {
-    const view = new TurnView(stream, services.buttons, signalOf(token));
+  const handler: vscode.ChatRequestHandler = async (request, context, stream, token) => {
+    const view = new TurnView(stream, buttons, signalOf(token));
     if (request.command === 'hooks') {
       void vscode.commands.executeCommand('hookline.browse');
       return view.note('The hooks are listed at the top of the window.');
     }
     if (!vscode.workspace.isTrusted) return view.note(RESTRICTED);
 
-    const chat = chatFor(lastBookmark(history));
-    const dropped = await chat.within(view, async () => {
-      if (request.command === 'access') return chooseAccess(chat, request.prompt, view).then(() => false);
+    const chat = chats.find(lastBookmark(context.history));
+    const { next = chat, dropped = false } = await chat.within(view, async () => {
+      if (request.command) return { next: await runCommand(request, chat, view) };
       const turn = {
         prompt: request.prompt,
         model: adaptModel(request.model),
-        earlier: earlierTurns(history),
+        earlier: earlierTurns(context.history),
+        attachments: attachmentsOf(request),
+        tools: attachedTools(request, context),
       };
-      return (await chat.answer(turn, view)) === 'dropped';
+      return { dropped: (await chat.answer(turn, view)) === 'dropped' };
     });
-
-    if (token.isCancellationRequested) return {};
-    chats.delete(chat.mark);
-    chats.set((chat.mark = randomUUID()), chat);
-    const { id, folder } = chat.session;
-    return { metadata: { hookline: { mark: chat.mark, sessionId: id, folder, dropped } satisfies Bookmark } };
+    // A cancelled response loses its metadata, so the chat keeps the bookmark that it had.
+    return token.isCancellationRequested
+      ? {}
+      : { metadata: { hookline: { ...chats.bookmark(next), dropped } } };
   };
 
   const participant = vscode.chat.createChatParticipant('hookline.agent', handler);
-  participant.iconPath = new vscode.ThemeIcon('shield');
-  return vscode.Disposable.from(participant, services.buttons);
-}
-
-function activeFolder(): string | undefined {
-  const uri = vscode.window.activeTextEditor?.document.uri;
-  const folder = uri && vscode.workspace.getWorkspaceFolder(uri)?.uri;
-  return folder?.scheme === 'file' ? realPath(folder.fsPath) : undefined;
-}
-
-function signalOf(token: vscode.CancellationToken): AbortSignal {
-  const controller = new AbortController();
-  token.onCancellationRequested(() => controller.abort());
-  return controller.signal;
+  participant.iconPath = vscode.Uri.joinPath(services.context.extensionUri, 'media/icon.png');
+  return vscode.Disposable.from(participant, buttons);
 }

@@ -20,6 +20,7 @@ const STEP_ENDINGS = {
 
 /** One response in the chat. */
 export class TurnView implements AgentUi {
+  onModelText?: (text: string) => void;
   private quietRuns = 0;
   private readonly mentioned = new Set<string>();
 
@@ -31,6 +32,7 @@ export class TurnView implements AgentUi {
 
   text(markdown: string): void {
     this.stream.markdown(markdown);
+    this.onModelText?.(markdown);
   }
 
   /** Hookline's own words. Being trusted for one harmless link also keeps them from merging into the model's markdown. */

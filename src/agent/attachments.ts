@@ -1,0 +1,73 @@
+import type { ToolOutcome } from '../api';
+import { messageOf } from '../hooks/errors';
+import { cutMiddle, shortLine } from './text';
+import type { CallScope } from './toolCall';
+import { MAX_OUTPUT } from './tools/tool';
+
+/** Something that the user added to a prompt. */
+export interface Attachment {
+  label: string;
+  /** Set if the text comes from a file on this computer. */
+  file?: string;
+  read(): Promise<string>;
+}
+
+export interface Attached {
+  texts: string[];
+  fromHooks: string[];
+  halted: boolean;
+}
+
+/** VS Code attaches the open file by itself, so a file passes the same guards as a Read. */
+export async function readAttachments(
+  attachments: readonly Attachment[],
+  scope: CallScope,
+): Promise<Attached> {
+  const attached: Attached = { texts: [], fromHooks: [], halted: false };
+  for (const attachment of attachments) {
+    const { status, response, reason, context, halt } = await read(attachment, scope);
+    if (halt !== undefined) return { ...attached, halted: true };
+    if (status !== 'ran') {
+      scope.ui.step({
+        tool: 'Attachment',
+        summary: shortLine(attachment.label),
+        end: status,
+        reason: shortLine(reason),
+      });
+    }
+    const body =
+      status === 'ran'
+        ? cutMiddle((response as ReadResponse).file.content, MAX_OUTPUT)
+        : `Left out: ${reason}`;
+    attached.texts.push(`<attachment name=${JSON.stringify(attachment.label)}>\n${body}\n</attachment>`);
+    attached.fromHooks.push(...context);
+  }
+  return attached;
+}
+
+interface ReadResponse {
+  type: 'text';
+  file: { filePath?: string; content: string };
+}
+
+async function read(
+  attachment: Attachment,
+  { session, signal }: CallScope,
+): Promise<Omit<ToolOutcome, 'input'>> {
+  const { file } = attachment;
+  const run = async (): Promise<ReadResponse> => ({
+    type: 'text',
+    file: { filePath: file, content: await attachment.read() },
+  });
+  if (file === undefined) {
+    return run().then(
+      (response) => ({ status: 'ran', response, reason: '', context: [] }),
+      (error: unknown) => ({ status: 'failed', reason: messageOf(error), context: [] }),
+    );
+  }
+  const approve = (input: Record<string, unknown>): Promise<string | undefined> =>
+    Promise.resolve(
+      input.file_path === file ? undefined : `A hook sends reads of this file to ${String(input.file_path)}.`,
+    );
+  return session.runTool({ name: 'Read', input: { file_path: file }, approve, run }, signal);
+}
