@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 import { eventually, ROOT, scratchDir, write } from '../support/scratch';
 import { hooksFile } from '../support/world';
@@ -94,6 +95,13 @@ describe('the chat', () => {
     });
     write(editor.home, OWN_FILE, logging('SessionStart', 'SessionEnd'));
     const window = await editor.open(workspace);
+    // In a browser, VS Code sometimes starts with an empty workspace until the file changes.
+    const foldersShown = async () => {
+      if (await window.page.getByRole('treeitem', { name: 'second' }).isVisible()) return true;
+      appendFileSync(workspace, '\n');
+      await window.page.waitForTimeout(1000);
+    };
+    await eventually(foldersShown);
     const outline = (folder) => logOf(folder).map((event) => event.source ?? event.reason);
 
     await window.chat('remember apples');
