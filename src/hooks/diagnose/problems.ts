@@ -1,6 +1,7 @@
 import { changeHook } from '../edit/hookEdits';
 import type { Problem } from '../hook';
 import type { HooksFile } from '../parse/hooksFile';
+import type { Group } from '../sources/group';
 import { memoize, uniqueBy } from '../values';
 import { checkCondition, checkMatcher } from './triggerRules';
 
@@ -17,3 +18,7 @@ export const problemsInText = memoize(({ document, hooks, problems }: HooksFile)
   // Hooks of one group share its matcher.
   return uniqueBy([...problems, ...found], ({ span, message }) => `${span?.offset} ${message}`);
 });
+
+export function problemsOf(group: Group, context: { folders: readonly string[]; home: string; shareTranscript: boolean }): Problem[] {
+  return group.files.flatMap(({ content }) => (content && context ? problemsInText(content) : []));
+}
