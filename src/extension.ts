@@ -3,6 +3,7 @@ import type { HooklineApi } from './api';
 import { createApi } from './editor/api';
 import { registerParticipant } from './editor/chat/participant';
 import { registerCommands } from './editor/commands';
+import { Squiggles } from './editor/diagnosis/squiggles';
 import { HookFiles } from './editor/files/hookFiles';
 import { keepVersions } from './editor/files/keepVersions';
 import { registerManageHooksTool } from './editor/manageHooks';
@@ -27,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): HooklineApi {
     files,
     keepVersions(services),
     showStatusBar(services),
+    new Squiggles(services),
     new Panel(services, flow, files),
     registerCommands(services, files),
     registerParticipant(services, flow),

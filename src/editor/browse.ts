@@ -69,7 +69,7 @@ export function browseHooks(services: Services, files: HookFiles): void {
     title: `Hooks › ${placed.hook.event} › ${number}`,
     items() {
       const judge = engine.gate.now();
-      const { id, matcher, options, source, scripts } = factsOf(placed, judge, catalog.folders);
+      const { id, matcher, options, source, scripts, risks } = factsOf(placed, judge, catalog.folders);
       const { state, badge } = statusReader(services)(placed);
       const on = judge.decisions.isOn(id);
       const runs = runLog.runsOf(id);
@@ -80,6 +80,7 @@ export function browseHooks(services: Services, files: HookFiles): void {
         fact('Matcher', matcher),
         ...options.map(([label, value]) => fact(label, value)),
         fact('Watched script', scripts.join(', ') || 'none'),
+        ...(risks.length > 0 ? [fact('Risks', risks.join(', '))] : []),
         fact('State', badge ?? (state === 'active' ? 'Active' : '"Run hooks" is off')),
         {
           ...fact('$(go-to-file) Open file', source),

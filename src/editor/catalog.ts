@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { OwnFile } from '../history/ownFiles';
+import { problemsOf } from '../hooks/diagnose/problems';
 import type { Engine } from '../hooks/engine';
 import type { Problem } from '../hooks/hook';
 import { realPath } from '../hooks/paths';
 import { Signal } from '../hooks/signal';
-import { hooksOf, loadProblemsOf, type Group, type PlacedHook } from '../hooks/sources/group';
+import { hooksOf, type Group, type PlacedHook } from '../hooks/sources/group';
 import { uniqueBy } from '../hooks/values';
 import { foldersFor } from '../trust/gate';
 import { reviewOf, type Review } from '../trust/review';
@@ -89,7 +90,16 @@ export class Catalog implements vscode.Disposable {
   }
 
   problems(): Problem[] {
-    return this.groups().flatMap(loadProblemsOf);
+    return this.groups().flatMap((group) => this.problemsOf(group));
+  }
+
+  problemsOf(group: Group): Problem[] {
+    const { gate, places } = this.engine;
+    return problemsOf(group, {
+      folders: this.folders,
+      home: places.home,
+      shareTranscript: gate.now().decisions.settings.shareTranscript,
+    });
   }
 
   rescan(): void {

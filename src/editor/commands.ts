@@ -2,10 +2,11 @@ import * as vscode from 'vscode';
 import { timeLabel } from '../history/time';
 import { messageOf } from '../hooks/errors';
 import { matcherLabel } from '../hooks/hook';
-import { shownCommand } from '../hooks/redact';
+import { redactOutput, shownCommand } from '../hooks/redact';
 import { hooksOf, type PlacedHook } from '../hooks/sources/group';
 import { count } from '../hooks/text';
 import { browseHooks } from './browse';
+import { explainEvent } from './diagnosis/why';
 import type { HookFiles } from './files/hookFiles';
 import { attempt, choose, inform, PICKER_OPTIONS, warn } from './messages';
 import type { Services } from './services';
@@ -87,7 +88,7 @@ export function registerCommands(services: Services, files: HookFiles): vscode.D
   async function showProblems(): Promise<void> {
     const problem = await choose(
       catalog.problems(),
-      ({ message, file, line }) => ({ label: message, detail: `${file}:${line}` }),
+      ({ message, file, line }) => ({ label: redactOutput(message), detail: `${file}:${line}` }),
       {
         title: 'Problems',
         nothing: 'No problems were found.',
@@ -105,6 +106,7 @@ export function registerCommands(services: Services, files: HookFiles): vscode.D
 
   const commands: Record<string, () => unknown> = {
     browse: () => browseHooks(services, files),
+    why: () => explainEvent(services, files),
     clearRuns: () => runLog.clear(),
     toggleRunHooks,
     toggleHook,

@@ -208,7 +208,8 @@ export class HookSession implements Session {
     return this.engine.gate.now().decisions.settings.hookPowers === 'limited';
   }
 
-  private normalise(event: HookEvent): HookEvent {
+  /** The event as hooks are to see it. */
+  normalise(event: HookEvent): HookEvent {
     const tool = toolOf(event);
     if (tool) return { ...tool, tool_input: this.withAbsolutePath(tool.tool_input) };
     if (event.hook_event_name !== 'Stop') return event;

@@ -73,8 +73,8 @@ function Settings({ overview, state, hidden }: { overview: Overview; state: Stat
   );
 }
 
-function searchText({ event, matcher, command, options, source, status }: HookView): string {
-  return [event, matcher, command, ...options.flat(), source, status.state, status.badge]
+function searchText({ event, matcher, command, options, risks, source, status }: HookView): string {
+  return [event, matcher, command, ...options.flat(), ...risks, source, status.state, status.badge]
     .join(' ')
     .toLowerCase();
 }

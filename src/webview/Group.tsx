@@ -37,10 +37,16 @@ export function Group({ group, hooks, state, filtering }: Props): VNode {
           </Disclosure>
         </p>
       )}
-      {(expanded || filtering) && hooks.length > 0 && (
+      {(expanded || filtering || hooks.some(({ id }) => state.tests[id])) && hooks.length > 0 && (
         <ul class="hooks">
           {hooks.map((hook) => (
-            <HookRow key={hook.id} groupKey={group.key} hook={hook} runs={state.runs[hook.id]} />
+            <HookRow
+              key={hook.id}
+              groupKey={group.key}
+              hook={hook}
+              runs={state.runs[hook.id]}
+              test={state.tests[hook.id]}
+            />
           ))}
         </ul>
       )}

@@ -7,31 +7,45 @@ import { HookSummary } from './HookSummary';
 import { send } from './host';
 import type { HookView } from './protocol';
 import { Ending, Runs } from './Runs';
+import type { TestState } from './state';
+import { Test } from './Test';
 
 interface Props {
   groupKey: string;
   hook: HookView;
   runs?: StoredRun[];
+  test?: TestState;
 }
 
 /** Preact skips a node that it has seen before, so a row is drawn again only when its own hook or runs change. */
-export function HookRow({ groupKey, hook, runs }: Props): VNode {
+export function HookRow({ groupKey, hook, runs, test }: Props): VNode {
   return useMemo(
-    () => <Row {...{ groupKey, hook, runs }} />,
-    [groupKey, hook, runs?.length ? runs : undefined],
+    () => <Row {...{ groupKey, hook, runs, test }} />,
+    [groupKey, hook, runs?.length ? runs : undefined, test],
   );
 }
 
-function Row({ groupKey, hook, runs = [] }: Props): VNode {
+function Row({ groupKey, hook, runs = [], test }: Props): VNode {
   const [open, setOpen] = useState(false);
   const { id: hookId, status } = hook;
   const value = useMemo(() => ({ on: hook.on === true }), [hook]);
+  // A test is open from when its sample arrives until the user closes it.
+  const [closedTest, setClosedTest] = useState<TestState>();
+  const testing = test !== undefined && test !== closedTest;
   const [last] = runs;
   const footer = (
     <span class="hook-footer">
       <Disclosure open={open} onClick={() => setOpen(!open)}>
         Recent runs ({runs.length})
       </Disclosure>
+      {hook.testable && (
+        <Disclosure
+          open={testing}
+          onClick={() => (testing ? setClosedTest(test) : send({ type: 'sample', hookId }))}
+        >
+          Test
+        </Disclosure>
+      )}
       {last && !open && <Ending run={last} brief />}
     </span>
   );
@@ -55,6 +69,7 @@ function Row({ groupKey, hook, runs = [] }: Props): VNode {
           <Link onClick={() => send({ type: 'openHook', hookId })}>{hook.source}</Link>
         </span>
       </HookSummary>
+      {testing && <Test hookId={hookId} test={test} />}
       {open && <Runs hookId={hookId} runs={runs} />}
     </li>
   );

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { Icon } from './controls';
 import type { HookFacts } from './protocol';
 
 interface Props {
@@ -27,6 +28,12 @@ export function HookSummary({ hook, children, footer }: Props): VNode {
       <code class="command">{hook.command}</code>
       <div class="facts">
         {footer}
+        {hook.risks.length > 0 && (
+          <span class="risks with-icon">
+            <Icon name="info" />
+            {hook.risks.join(', ')}
+          </span>
+        )}
         {hook.options
           .filter((option) => option !== condition)
           .map(([label, value]) => (

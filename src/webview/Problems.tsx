@@ -38,6 +38,9 @@ export function Problems({
         ))}
       </ul>
       {problemCount > problems.length && <p class="hint">and {problemCount - problems.length} more</p>}
+      <p>
+        <Link onClick={() => send({ type: 'why' })}>Why didn't my hook run?</Link>
+      </p>
     </section>
   );
 }

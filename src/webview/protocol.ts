@@ -14,6 +14,7 @@ const hookFacts = v.object({
   options: v.array(v.tuple([text, text])),
   source: text,
   scripts: v.array(text),
+  risks: v.array(text),
 });
 
 const hookStatus = v.object({
@@ -29,6 +30,7 @@ const hookView = v.object({
   /** Absent for a hook without a switch. */
   on: v.optional(v.boolean()),
   status: hookStatus,
+  testable: v.boolean(),
 });
 
 const fileView = v.object({
@@ -82,6 +84,8 @@ const activityView = v.object({
 const version = { at: v.number(), hash: text };
 const versionView = v.object({ ...version, origin: text, facts: v.array(text), current: v.boolean() });
 
+const testResult = v.object({ verdicts: v.array(text), streams: v.array(v.tuple([text, text])) });
+
 const fileChange = v.object({
   name: text,
   lines: v.array(v.object({ kind: v.picklist(['added', 'removed', 'same', 'gap']), text })),
@@ -113,6 +117,9 @@ export const toPanel = v.variant('type', [
   /** `runs` has only the hooks whose runs changed. */
   message('activity', { activity: activityView, runs: v.record(text, v.array(storedRun)) }),
   message('versions', { file: text, versions: v.array(versionView), failure: optionalText }),
+  /** Opens a hook's test. */
+  message('sample', { hookId: text, sample: text }),
+  message('tested', { hookId: text, result: testResult }),
   message('review', { review: v.optional(reviewView) }),
 ]);
 
@@ -131,6 +138,10 @@ export const toHost = v.variant('type', [
   message('view', { file: text, ...version }),
   message('restore', { file: text, ...version }),
   message('clearRuns', { hookId: text }),
+  message('sample', { hookId: text }),
+  message('test', { hookId: text, event: text }),
+  message('cancelTest', { hookId: text }),
+  message('why', {}),
   message('rescan', {}),
 ]);
 
@@ -146,4 +157,5 @@ export type HookFacts = v.InferOutput<typeof hookFacts>;
 export type HookStatus = v.InferOutput<typeof hookStatus>;
 export type HookView = v.InferOutput<typeof hookView>;
 export type ReviewView = v.InferOutput<typeof reviewView>;
+export type TestResult = v.InferOutput<typeof testResult>;
 export type FileChangeView = v.InferOutput<typeof fileChange>;

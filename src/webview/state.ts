@@ -1,9 +1,22 @@
 import type { StoredRun } from '../history/runs';
-import type { ActivityView, HookView, Overview, ReviewView, ToPanel, VersionView } from './protocol';
+import type {
+  ActivityView,
+  HookView,
+  Overview,
+  ReviewView,
+  TestResult,
+  ToPanel,
+  VersionView,
+} from './protocol';
 
 export interface History {
   versions: VersionView[];
   failure?: string;
+}
+
+export interface TestState {
+  sample: string;
+  result?: TestResult;
 }
 
 /** A hook or a list of runs keeps its object until it changes, which is how its row knows not to redraw. */
@@ -14,9 +27,10 @@ export interface State {
   hooks: Record<string, HookView>;
   runs: Record<string, StoredRun[]>;
   histories: Record<string, History>;
+  tests: Record<string, TestState>;
 }
 
-export const NO_STATE: State = { hooks: {}, runs: {}, histories: {} };
+export const NO_STATE: State = { hooks: {}, runs: {}, histories: {}, tests: {} };
 
 export function apply(state: State, message: ToPanel): State {
   switch (message.type) {
@@ -35,6 +49,12 @@ export function apply(state: State, message: ToPanel): State {
       return { ...state, activity: message.activity, runs: { ...state.runs, ...message.runs } };
     case 'versions':
       return { ...state, histories: { ...state.histories, [message.file]: message } };
+    case 'sample':
+      return { ...state, tests: { ...state.tests, [message.hookId]: { sample: message.sample } } };
+    case 'tested': {
+      const test = { sample: '', ...state.tests[message.hookId], result: message.result };
+      return { ...state, tests: { ...state.tests, [message.hookId]: test } };
+    }
     case 'review':
       return { ...state, review: message.review };
   }

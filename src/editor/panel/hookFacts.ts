@@ -1,3 +1,4 @@
+import { risksOf } from '../../hooks/diagnose/risks';
 import { matcherLabel } from '../../hooks/hook';
 import type { PlacedHook } from '../../hooks/sources/group';
 import { visibleLine } from '../../hooks/text';
@@ -13,6 +14,7 @@ export function factsOf(placed: PlacedHook, judge: Judge, folders: string[]): Om
     id: judge.idOf(placed),
     event: hook.event,
     matcher: visibleLine(matcherLabel(hook)),
+    risks: risksOf(hook),
     options: hookOptions(hook),
     source: `${visibleLine(file.name)}:${hook.line}`,
     scripts: [...new Set(scripts.map((script) => visibleLine(script.name)))],

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { isFired } from '../../hooks/events';
 import { TOOL_NAMES } from '../../hooks/parse/hooksFile';
 import { isInside } from '../../hooks/paths';
 import { redactOutput, shownCommand } from '../../hooks/redact';
@@ -35,6 +36,7 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
     command: shownCommand(placed.hook),
     on: placed.group.kind === 'managed' ? undefined : decisions.isOn(judge.idOf(placed)),
     status: statusOf(placed),
+    testable: isFired(placed.hook.event),
   }));
 
   const problems = catalog.problems().sort((a, b) => a.severity.localeCompare(b.severity));
@@ -63,7 +65,7 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
 
 export function activityView({ activity }: Services): ActivityView {
   const [last] = activity.traces;
-  const others = [...activity.agents].filter((agent) => !['@hookline', 'Test'].includes(agent));
+  const others = [...activity.agents].filter((agent) => agent !== '@hookline');
   return {
     agents: ['@hookline', ...others].map(visibleLine),
     lastEvent: last && { at: last.at, label: visibleLine(`${last.event} from ${last.agent}`) },

@@ -1,13 +1,17 @@
 import * as v from 'valibot';
 import * as vscode from 'vscode';
+import { isFired } from '../../hooks/events';
+import { hooksOf } from '../../hooks/sources/group';
 import { toHost, type ToHost, type ToPanel } from '../../webview/protocol';
+import { describeHook } from '../commands';
 import type { HookFiles } from '../files/hookFiles';
-import { attempt } from '../messages';
+import { attempt, choose } from '../messages';
 import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
 import { Feed } from './feed';
 import { pageFor } from './page';
 import { reviewView } from './reviewView';
+import { Tests } from './tests';
 
 const VIEW_TYPE = 'hookline.settings';
 
@@ -17,6 +21,9 @@ export class Panel implements vscode.Disposable {
   /** Set while a page is loaded. */
   private feed?: Feed;
   private reviewing?: string;
+  /** A hook whose test is to open once the page has loaded. */
+  private toTest?: string;
+  private readonly tests: Tests;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -24,7 +31,10 @@ export class Panel implements vscode.Disposable {
     private readonly flow: TrustFlow,
     private readonly files: HookFiles,
   ) {
+    this.tests = new Tests(services, this.post);
     this.subscriptions = vscode.Disposable.from(
+      this.tests,
+      vscode.commands.registerCommand('hookline.test', () => this.chooseTest()),
       flow.reviewWanted.on((groupKey) => this.open(groupKey)),
       vscode.commands.registerCommand('hookline.openSettings', () => this.open()),
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
@@ -51,6 +61,28 @@ export class Panel implements vscode.Disposable {
     void this.review(groupKey);
   }
 
+  private async chooseTest(): Promise<void> {
+    const { catalog, engine } = this.services;
+    const testable = catalog
+      .groups()
+      .flatMap(hooksOf)
+      .filter(({ hook }) => isFired(hook.event));
+    const placed = await choose(testable, describeHook, {
+      title: 'Test a hook',
+      nothing: 'There are no hooks to test.',
+    });
+    if (!placed) return;
+    this.toTest = engine.gate.now().idOf(placed);
+    this.open();
+    this.openTest();
+  }
+
+  private openTest(): void {
+    if (!this.feed || this.toTest === undefined) return;
+    this.tests.offerSample(this.toTest);
+    this.toTest = undefined;
+  }
+
   private adopt(panel: vscode.WebviewPanel): void {
     const { extensionUri } = this.services.context;
     const dist = vscode.Uri.joinPath(extensionUri, 'dist');
@@ -61,6 +93,7 @@ export class Panel implements vscode.Disposable {
     panel.webview.onDidReceiveMessage((message) => v.is(toHost, message) && this.receive(message));
     panel.onDidDispose(() => {
       this.feed?.dispose();
+      this.tests.dispose();
       this.panel = this.feed = this.reviewing = undefined;
     });
   }
@@ -83,6 +116,7 @@ export class Panel implements vscode.Disposable {
       case 'ready':
         this.feed?.dispose();
         this.feed = new Feed(this.services, files, this.post);
+        this.openTest();
         return this.reviewing && this.review(this.reviewing);
       case 'review':
         return this.review(message.groupKey);
@@ -117,6 +151,14 @@ export class Panel implements vscode.Disposable {
         return files.restore(message.file, message);
       case 'clearRuns':
         return runLog.clear(message.hookId);
+      case 'sample':
+        return this.tests.offerSample(message.hookId);
+      case 'test':
+        return this.tests.run(message.hookId, message.event);
+      case 'cancelTest':
+        return this.tests.cancel(message.hookId);
+      case 'why':
+        return vscode.commands.executeCommand('hookline.why');
       case 'rescan':
         return catalog.rescan();
     }

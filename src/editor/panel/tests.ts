@@ -1,0 +1,113 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../hooks/errors';
+import { parseEvent } from '../../hooks/eventSchema';
+import { redactOutput } from '../../hooks/redact';
+import type { PlacedHook } from '../../hooks/sources/group';
+import { cut, visibleText } from '../../hooks/text';
+import { sampleEventFor } from '../../hooks/trial/sample';
+import { tryHook, type Trial } from '../../hooks/trial/trial';
+import type { Hold } from '../../trust/gate';
+import { entryOf } from '../../trust/listing';
+import type { TestResult, ToPanel } from '../../webview/protocol';
+import { RESTRICTED, type Services } from '../services';
+
+const MAX_SHOWN_CHARS = 10_000;
+/** A dialog cannot show a longer command whole. */
+const MAX_APPROVABLE_CHARS = 3000;
+
+/** The panel's Test button. */
+export class Tests implements vscode.Disposable {
+  private readonly running = new Map<string, AbortController>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly post: (message: ToPanel) => void,
+  ) {}
+
+  offerSample(hookId: string): void {
+    const placed = this.services.catalog.hook(hookId);
+    if (!placed) return;
+    const sample = sampleEventFor(placed.hook, this.folderFor(placed) ?? this.services.engine.places.home);
+    this.post({ type: 'sample', hookId, sample: redactOutput(JSON.stringify(sample, null, 2)) });
+  }
+
+  async run(hookId: string, eventText: string): Promise<void> {
+    this.cancel(hookId);
+    const controller = new AbortController();
+    this.running.set(hookId, controller);
+    const result = await this.attempt(hookId, eventText, controller.signal).catch(
+      (error: unknown): TestResult => ({ verdicts: [shown(messageOf(error))], streams: [] }),
+    );
+    if (this.running.get(hookId) !== controller) return;
+    this.running.delete(hookId);
+    this.post({ type: 'tested', hookId, result });
+  }
+
+  cancel(hookId: string): void {
+    this.running.get(hookId)?.abort();
+  }
+
+  dispose(): void {
+    for (const hookId of this.running.keys()) this.cancel(hookId);
+  }
+
+  private async attempt(hookId: string, eventText: string, signal: AbortSignal): Promise<TestResult> {
+    const placed = this.services.catalog.hook(hookId);
+    if (!placed) throw new Error('This hook is no longer there.');
+    if (!vscode.workspace.isTrusted) throw new Error(RESTRICTED);
+    const options = {
+      folder: this.folderFor(placed),
+      signal,
+      approve: (hold: Hold) => approveOnce(placed, hold),
+    };
+    return resultOf(
+      await tryHook(this.services.engine, placed, parseEvent(JSON.parse(eventText)), options),
+      placed,
+    );
+  }
+
+  private folderFor({ group }: PlacedHook): string | undefined {
+    return group.folder ?? this.services.catalog.activeFolder;
+  }
+}
+
+async function approveOnce({ hook }: PlacedHook, hold: Hold): Promise<boolean> {
+  const entry = entryOf(hook);
+  if (entry.length > MAX_APPROVABLE_CHARS)
+    throw new Error('This command is too long to approve here. Trust it and switch it on first.');
+  const state = hold === 'switch' || hold === 'disabled' ? 'is switched off' : 'is not trusted as it is now';
+  const detail = `${entry}\n\nIt runs on this computer with your permissions. Nothing is trusted afterwards.`;
+  return (
+    (await vscode.window.showWarningMessage(
+      `This hook ${state}. Run it once?`,
+      { modal: true, detail },
+      'Run once',
+    )) !== undefined
+  );
+}
+
+function resultOf({ match, run }: Trial, { hook }: PlacedHook): TestResult {
+  if (!run) {
+    const verdict =
+      match === 'matcher' ? 'The matcher does not apply' : 'The matcher applies, but "if" does not';
+    return { verdicts: [`${verdict}, so the hook would not run.`], streams: [] };
+  }
+  const { stdin, result, effects } = run;
+  const streams: [string, string][] = [
+    ['stdin', stdin],
+    ['stdout', result.stdout],
+    ['stderr', result.stderr],
+  ];
+  const ending = result.exitCode === null ? 'no exit code' : `exit ${result.exitCode}`;
+  return {
+    verdicts: [
+      `${hook.condition ? 'The matcher and "if" apply' : 'The matcher applies'}: ${ending} after ${result.ms} ms.`,
+      ...effects.map(shown),
+    ],
+    streams: streams.map(([name, text]) => [name, shown(text.trimEnd())]),
+  };
+}
+
+function shown(text: string): string {
+  return cut(visibleText(redactOutput(text.slice(0, MAX_SHOWN_CHARS * 2))), MAX_SHOWN_CHARS);
+}
