@@ -1,9 +1,12 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { isInside, realPath } from '../hooks/paths';
-import { statePath, type Places } from '../hooks/places';
+import { statePath } from '../hooks/places';
 import type { HookSession } from '../hooks/session';
-import { hasHookFileName, sourcesFor } from '../hooks/sources/table';
+import type { Source } from '../hooks/sources/group';
+import { installsFile } from '../hooks/sources/plugins';
+import { hasHookFileName, isInDirectoryOf, sourcesFor } from '../hooks/sources/table';
+import { uniqueBy } from '../hooks/values';
 import type { ProtectionOf } from './approvals';
 
 /** Tells which files the agent's Write and Edit must leave alone, or ask about. */
@@ -22,7 +25,22 @@ export function protectionOf(
     if ([statePath(engine.places), ...stateFolders].some(reaches)) return 'state';
     // Any folder above the file may be a project whose hooks file is a link to it.
     const projects = [...folders, ...foldersAbove(file)];
-    if (hasHookFileName(target) || hookFilesOf(projects, engine.places).some(reaches)) return 'hook-file';
+    const sources = uniqueBy(
+      projects.flatMap((project) => sourcesFor(engine.places, project)),
+      ({ key }) => key,
+    );
+    const loaded = folders.flatMap((folder) => engine.loader.groups(folder)).flatMap(({ files }) => files);
+    const hookFiles = [
+      installsFile(engine.places),
+      ...sources.flatMap(hookFilesOf),
+      ...loaded.filter(({ format }) => format !== 'stray').map((entry) => entry.path),
+    ];
+    if (
+      hasHookFileName(target) ||
+      hookFiles.some(reaches) ||
+      sources.some((source) => isInDirectoryOf(source, file))
+    )
+      return 'hook-file';
     if (hasOtherNames(file)) return 'hard-link';
     const judge = engine.gate.now();
     const scripts = folders.flatMap((folder) =>
@@ -34,11 +52,10 @@ export function protectionOf(
   };
 }
 
-function hookFilesOf(projects: (string | undefined)[], places: Places): string[] {
-  const files = projects
-    .flatMap((project) => sourcesFor(places, project))
-    .flatMap((source) => source.files.map(({ name }) => path.join(source.path, name)));
-  return [...new Set([...files, path.join(places.claudeHome, 'settings.json')])];
+function hookFilesOf(source: Source): string[] {
+  return source.files
+    .filter(({ format }) => format !== 'stray')
+    .map(({ name }) => path.join(source.path, name));
 }
 
 function foldersAbove(file: string): string[] {

@@ -60,7 +60,7 @@ export class FileCache<T> {
 }
 
 /** The file's stats, why they cannot be had, or undefined if it does not exist. */
-function inspect(file: string): BigIntStats | string | undefined {
+export function inspect(file: string): BigIntStats | string | undefined {
   try {
     const stats = lstatSync(file, OPTIONS);
     if (!stats?.isSymbolicLink()) return stats;
@@ -71,12 +71,12 @@ function inspect(file: string): BigIntStats | string | undefined {
 }
 
 // The change time cannot be put back, unlike the modification time.
-function stampOf(stats: BigIntStats): string {
+export function stampOf(stats: BigIntStats): string {
   return `${stats.dev}:${stats.ino}:${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}`;
 }
 
 /** Whether the file system's clock may not have ticked since the last change. */
-function isFresh(stats: BigIntStats): boolean {
+export function isFresh(stats: BigIntStats): boolean {
   const tickMs = stats.ctimeNs % 1_000_000n === 0n ? 2000 : 50;
   return Date.now() - Number(stats.ctimeMs) < tickMs;
 }

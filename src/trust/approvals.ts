@@ -1,5 +1,5 @@
 import type { Blobs } from '../history/blobs';
-import type { Group, PlacedHook } from '../hooks/sources/group';
+import { standsFor, type Group, type PlacedHook } from '../hooks/sources/group';
 import { MASTER_SWITCH, subKey } from './decisions';
 import { fileSignature } from './fingerprint';
 import type { CheckedScript, Gate } from './gate';
@@ -26,7 +26,7 @@ export class Approvals {
     const earlier = decisions.grant(group.key)?.value.files ?? [];
     const files = group.files.flatMap((file) => {
       // Its hooks were not shown, so only what was approved before stays approved.
-      if (file.content?.readable === false) return earlier.filter(({ name }) => name === file.name);
+      if (file.content?.readable === false) return earlier.filter(({ name }) => standsFor(file, name));
       const signature = fileSignature(file.content);
       // A disabled hook guards nothing, so it cannot lapse.
       const hooks = this.gate.identities

@@ -1,7 +1,7 @@
 import { hash } from '../hooks/hash';
 import { signatureOf } from '../hooks/hook';
 import type { HooksFile } from '../hooks/parse/hooksFile';
-import type { Group } from '../hooks/sources/group';
+import { standsFor, type Group } from '../hooks/sources/group';
 import { memoize } from '../hooks/values';
 import type { Grant } from './records';
 
@@ -36,7 +36,7 @@ export function fingerprintOf(
 export function isCovered(group: Group, grant: Grant): boolean {
   const names = new Set([...group.files, ...grant.files].map(({ name }) => name));
   return [...names].every((name) => {
-    const content = group.files.find((file) => file.name === name)?.content;
+    const content = group.files.find((file) => standsFor(file, name))?.content;
     const approved = grant.files.find((file) => file.name === name)?.signature ?? '';
     return content?.readable === false || fileSignature(content) === approved;
   });

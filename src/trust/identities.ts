@@ -1,6 +1,6 @@
 import type { Hook } from '../hooks/hook';
 import type { HooksFile } from '../hooks/parse/hooksFile';
-import { needsTrust, type Group, type GroupFile, type PlacedHook } from '../hooks/sources/group';
+import { needsTrust, standsFor, type Group, type GroupFile, type PlacedHook } from '../hooks/sources/group';
 import { subKey, type Decisions, type DecisionSource } from './decisions';
 import type { Change, HookSummary, Roster } from './records';
 import { updateRoster } from './roster';
@@ -25,9 +25,12 @@ export class Identities {
 
   /** The file's hooks as they were when it could last be read. */
   lastKnown(group: Group, file: GroupFile, decisions: Decisions): HookSummary[] {
-    const roster =
-      this.refresh(group, file, decisions)?.roster ?? decisions.roster(subKey(group.key, file.name));
-    return roster?.present ?? [];
+    const fresh = file.content?.readable && this.refresh(group, file, decisions);
+    if (fresh) return fresh.roster.present;
+    const prefix = subKey(group.key, '');
+    return [...new Set([...this.known.keys(), ...Object.keys(decisions.records.rosters)])]
+      .filter((key) => key.startsWith(prefix) && standsFor(file, key.slice(prefix.length)))
+      .flatMap((key) => (this.known.get(key)?.roster ?? decisions.roster(key))?.present ?? []);
   }
 
   /** The rosters to store along with a decision that refers to the group's hooks by id. */

@@ -1,4 +1,4 @@
-import { hooksOf, loadProblemsOf, type Group, type GroupFile } from '../hooks/sources/group';
+import { hooksOf, loadProblemsOf, standsFor, type Group, type GroupFile } from '../hooks/sources/group';
 import { hooksSignature } from './fingerprint';
 import type { Gate, Judge, Pass } from './gate';
 import type { HookSummary } from './records';
@@ -20,6 +20,7 @@ export function lapsesOf(group: Group, pass: Pass, judge: Judge, gate: Gate): La
   const trust = judge.trustOf(group);
   const broken = group.files.filter((file) => file.content?.readable === false && !file.disabledBy);
   if (!decisions.runHooks || (trust !== 'changed' && broken.length === 0)) return [];
+  if (isDisabledFromAbove(group)) return [];
 
   const approved = decisions.grant(group.key)?.value.files;
   const passes = judge.passes(group, pass);
@@ -42,7 +43,7 @@ export function lapsesOf(group: Group, pass: Pass, judge: Judge, gate: Gate): La
   if (trust === 'untrusted' && !passes) return [];
   const formerHooks = (file: GroupFile): HookSummary[] =>
     approved && !passes
-      ? (approved.find(({ name }) => name === file.name)?.hooks ?? [])
+      ? approved.filter(({ name }) => standsFor(file, name)).flatMap(({ hooks }) => hooks)
       : gate.identities.lastKnown(group, file, decisions);
   return broken.flatMap((file) => {
     const cause = `${file.path} cannot be loaded. ${file.content?.problems[0]?.message.replace(/\.$/, '')}`;
@@ -54,6 +55,11 @@ export function lapsesOf(group: Group, pass: Pass, judge: Judge, gate: Gate): La
       change: cause,
     }));
   });
+}
+
+/** Then its guards would not have run anyway. */
+function isDisabledFromAbove({ files }: Group): boolean {
+  return files.every(({ disabledBy }) => disabledBy && !files.some(({ path }) => path === disabledBy.file));
 }
 
 /** With every hook deleted there is nothing left to trust, and so no way to settle a question. */

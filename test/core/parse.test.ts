@@ -85,7 +85,7 @@ describe('reading a hooks file', () => {
     [`{"a": ${'['.repeat(64)}${']'.repeat(64)}}`, 1, /64 levels/],
     ['['.repeat(200_000), 1, /levels deep/],
     [onStop(Array(1001).fill(GROUP).join(',\n')), 1003, /more than 1,000 hooks/],
-    [Buffer.from('\ufeff{}', 'utf16le'), 1, /not UTF-8/],
+    [Buffer.from('{"é": 1}', 'latin1'), 1, /not UTF-8/],
   ];
   for (const [text, line, cause] of badFiles) {
     it(`refuses a file with the cause ${cause}`, () => {

@@ -49,7 +49,7 @@ export function createWorld({
   env = {},
 } = {}) {
   const environment = cleanEnv(home, env);
-  const places = findPlaces(environment, home);
+  const places = { ...findPlaces(environment, home), managed: path.join(home, 'managed') };
   const runner = new HelperRunner(path.join(ROOT, 'dist/helper.js'), environment);
   const ledger = new Ledger(places);
   const store = new DecisionStore(
@@ -70,7 +70,9 @@ export function createWorld({
       existsSync(path.join(folder, file)) ? readFileSync(path.join(folder, file), 'utf8') : undefined,
     personal: (content) => write(places.hooklineHome, 'hooks.json', content),
     project: (content) => write(folder, '.claude/settings.json', content),
-    group: (kind = 'folder') => engine.loader.groups(folder).find((group) => group.kind === kind),
+    /** The first group of a kind, or the one with this key. */
+    group: (kind = 'folder') =>
+      engine.loader.groups(folder).find((group) => group.kind === kind || group.key === kind),
     hooks: (kind = 'folder') => hooksOf(world.group(kind)),
     review: (kind = 'folder') => reviewOf(world.group(kind), [folder], engine.gate.now()),
     trust: (kind = 'folder') => approvals.trust(world.review(kind)),

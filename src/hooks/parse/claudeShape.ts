@@ -7,8 +7,17 @@ import { readEventName, readHandler, type Dialect } from './handler';
 /** Reads `{"hooks": {"<Event>": [{"matcher", "hooks": [...]}]}}`, and the ways people shorten it. */
 export function readClaudeShape(document: Document, root: Node, dialect: Dialect): Hook[] {
   if (root.type !== 'object') throw new Unreadable('The file must hold an object: {"hooks": {...}}.', root);
+  return readEvents(document, eventProperties(document, root), dialect);
+}
+
+/** Reads `{"<Event>": [...]}`, where no wrapper is expected. */
+export function readEventMap(document: Document, map: Node, dialect: Dialect): Hook[] {
+  return readEvents(document, eventsIn(map), dialect);
+}
+
+function readEvents(document: Document, events: Property[], dialect: Dialect): Hook[] {
   const seen = new Set<string>();
-  return eventProperties(document, root).flatMap(({ key, value }) => {
+  return events.flatMap(({ key, value }) => {
     const event = readEventName(document, key);
     if (event === undefined) return [];
     if (seen.has(event))
@@ -35,9 +44,13 @@ function eventProperties(document: Document, root: Node): Property[] {
         key,
       );
     }
-    // Text under a key that is no event is a note, such as "description".
-    return propertiesOf(value).filter((inner) => holdsEntries(inner.value) || canonicalEvent(inner.name));
+    return eventsIn(value);
   });
+}
+
+/** Text under a key that is no event is a note, such as "description". */
+function eventsIn(map: Node): Property[] {
+  return propertiesOf(map).filter(({ name, value }) => holdsEntries(value) || canonicalEvent(name));
 }
 
 function holdsEntries(node: Node): boolean {

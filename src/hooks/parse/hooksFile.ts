@@ -1,16 +1,34 @@
+import { isUtf8 } from 'node:buffer';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { Node } from 'jsonc-parser';
 import type { FileContent } from '../fileCache';
 import type { Hook, Problem } from '../hook';
 import { MAX_FILE_BYTES, MAX_HOOKS_PER_FILE } from '../limits';
 import { count } from '../text';
 import { readClaudeShape } from './claudeShape';
-import { booleanOf, Document, field, itemsOf, stringOf, Unreadable } from './document';
+import { Document, Unreadable } from './document';
+import { readDynamoShape } from './dynamoShape';
+import type { Dialect } from './handler';
 import { firstLeniency, jsonTree } from './jsonTree';
+import { readDeclaration } from './pluginShape';
+import { readSettings, salvageSettings, type ClaudeSettings } from './settings';
+import { strayProblems } from './strayFile';
+import { yamlTree } from './yamlTree';
 
-/** Whose file it is. */
-export type Format = 'hookline' | 'claude';
+export type { ClaudeSettings };
 
-export const TOOL_NAMES: Record<Format, string> = { hookline: 'Hookline', claude: 'Claude Code' };
+/** Whose file it is. `plugin` is a plugin's hooks file, and `stray` is one that no tool loads. */
+export type Format = 'hookline' | 'claude' | 'plugin' | 'manifest' | 'stray' | 'craft' | 'dynamo';
+
+export const TOOL_NAMES: Record<Format, string> = {
+  hookline: 'Hookline',
+  claude: 'Claude Code',
+  plugin: 'Claude Code',
+  manifest: 'Claude Code',
+  stray: 'Unused',
+  craft: 'DotCraft',
+  dynamo: 'Dynamo',
+};
 
 export interface HooksFile {
   document: Document;
@@ -20,46 +38,81 @@ export interface HooksFile {
   hooks: Hook[];
   problems: Problem[];
   settings: ClaudeSettings;
-}
-
-/** The keys of a Claude Code settings file, besides `hooks`, that Hookline honours. */
-export interface ClaudeSettings {
-  disableAllHooks?: boolean;
-  denyRules?: { rule: string; line: number }[];
+  /** The further hooks files that a plugin's manifest names. */
+  includes?: string[];
 }
 
 const MAX_PROBLEMS = 2000;
 
+export function isClaudeCode(format: Format): boolean {
+  return TOOL_NAMES[format] === TOOL_NAMES.claude;
+}
+
 export function readHooksFile(file: string, content: FileContent, format: Format): HooksFile {
-  let document = new Document(file, '');
+  if (format === 'stray') {
+    const meant = readHooksFile(file, content, 'hookline');
+    return { ...meant, format, readable: true, hooks: [], problems: strayProblems(meant) };
+  }
   try {
-    document = new Document(file, textOf(content), format === 'claude');
-    return { document, format, readable: true, ...parse(document, format) };
+    const document = new Document(file, textOf(content), isClaudeCode(format));
+    return readHooksTree(document, format, format === 'dynamo' ? yamlTree : jsonTree);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    const problem = { ...document.problem('error', error.span, error.message), dropsHooks: true };
-    return { document, format, readable: false, hooks: [], problems: [problem], settings: {} };
+    return unreadableFile(new Document(file, ''), format, error);
   }
 }
 
-function textOf(content: FileContent): string {
+/** Reads the hooks under the node that `rootOf` finds. */
+export function readHooksTree(
+  document: Document,
+  format: Format,
+  rootOf: (document: Document) => Node | undefined,
+): HooksFile {
+  try {
+    const root = rootOf(document);
+    const found = root ? parse(document, root, format) : { hooks: [], settings: {} };
+    return { document, format, readable: true, ...found, problems: document.problems.slice(0, MAX_PROBLEMS) };
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    return unreadableFile(document, format, error);
+  }
+}
+
+export function unreadableFile(document: Document, format: Format, fault: Unreadable): HooksFile {
+  const problem = { ...document.problem('error', fault.span, fault.message), dropsHooks: true };
+  return {
+    document,
+    format,
+    readable: false,
+    hooks: [],
+    problems: [problem],
+    settings: salvageSettings(document),
+  };
+}
+
+/** UTF-8, or what a byte-order mark says. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, 'utf-8');
+}
+
+export function textOf(content: FileContent): string {
   if (content.kind === 'unreadable') throw new Unreadable(`The file cannot be read: ${content.cause}.`);
   if (content.kind === 'too-large')
     throw new Unreadable(`The file is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB.`);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(content.bytes);
-  } catch {
+  const text = decodeText(content.bytes);
+  // A command with a character replaced is another command.
+  if (text.includes('\0') || (text.includes('\uFFFD') && !isUtf8(content.bytes)))
     throw new Unreadable('The file is not UTF-8 text. Save it with the encoding UTF-8.');
-  }
+  return text;
 }
 
-function parse(document: Document, format: Format): Pick<HooksFile, 'hooks' | 'problems' | 'settings'> {
-  const root = jsonTree(document);
-  if (!root) return { hooks: [], problems: [], settings: {} };
-
-  const shell = format === 'claude' && process.platform === 'win32' ? 'prefer-bash' : 'default';
-  const hooks = readClaudeShape(document, root, { shell, timeoutUnitMs: 1000 });
-  const excess = hooks[MAX_HOOKS_PER_FILE];
+function parse(
+  document: Document,
+  root: Node,
+  format: Format,
+): Pick<HooksFile, 'hooks' | 'settings' | 'includes'> {
+  const found = readShape(document, root, format);
+  const excess = found.hooks[MAX_HOOKS_PER_FILE];
   if (excess) {
     throw new Unreadable(
       `The file has more than ${count(MAX_HOOKS_PER_FILE, 'hook')}.`,
@@ -67,18 +120,15 @@ function parse(document: Document, format: Format): Pick<HooksFile, 'hooks' | 'p
     );
   }
 
-  const leniency = format === 'claude' && hooks.length > 0 ? firstLeniency(document) : undefined;
+  const leniency = isClaudeCode(format) && found.hooks.length > 0 ? firstLeniency(document) : undefined;
   if (leniency) document.tolerate(leniency, 'Plain JSON has no comments or trailing commas.');
-  const settings = format === 'claude' ? readSettings(document, root) : {};
-  return { hooks, problems: document.problems.slice(0, MAX_PROBLEMS), settings };
+  return { ...found, settings: format === 'claude' ? readSettings(document, root) : {} };
 }
 
-function readSettings(document: Document, root: Node): ClaudeSettings {
-  return {
-    disableAllHooks: booleanOf(field(root, 'disableAllHooks')),
-    denyRules: itemsOf(field(field(root, 'permissions'), 'deny')).flatMap((node) => {
-      const rule = stringOf(node)?.trim();
-      return rule ? [{ rule, line: document.lineAt(node.offset) }] : [];
-    }),
-  };
+function readShape(document: Document, root: Node, format: Format): Pick<HooksFile, 'hooks' | 'includes'> {
+  if (format === 'dynamo') return { hooks: readDynamoShape(document, root) };
+  const shell = isClaudeCode(format) && process.platform === 'win32' ? 'prefer-bash' : 'default';
+  const dialect: Dialect = { shell, timeoutUnitMs: 1000 };
+  if (format === 'manifest') return readDeclaration(document, root, dialect);
+  return { hooks: readClaudeShape(document, root, dialect) };
 }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import type { HookEvent } from '../../api';
 import { messageOf } from '../errors';
 import { toolOf } from '../events';
@@ -7,6 +7,7 @@ import type { JobResult } from '../process/runner';
 import type { HookSession } from '../session';
 import { startedScripts } from '../shell/scripts';
 import type { PlacedHook } from '../sources/group';
+import { pluginDataFolder } from '../sources/plugins';
 import { readAnswer, type Answer } from './answer';
 import { jobFor } from './job';
 
@@ -63,13 +64,18 @@ export async function execute(
 
 async function start(
   session: HookSession,
-  { hook }: PlacedHook,
+  { group, hook }: PlacedHook,
   stdin: string,
   signal?: AbortSignal,
 ): Promise<JobResult> {
   if (isTooLarge(stdin)) return notRun(TOO_LARGE);
   try {
     const variables: Record<string, string> = {};
+    if (group.kind === 'plugin') {
+      variables.CLAUDE_PLUGIN_ROOT = group.path;
+      variables.CLAUDE_PLUGIN_DATA = pluginDataFolder(session.engine.places, group);
+      mkdirSync(variables.CLAUDE_PLUGIN_DATA, { recursive: true });
+    }
     if (hook.event === 'SessionStart') variables.CLAUDE_ENV_FILE = session.files.prepareEnvFile();
     return await session.runner.run(jobFor(hook, session.cwd, variables, stdin), signal);
   } catch (error) {

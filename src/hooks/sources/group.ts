@@ -15,6 +15,23 @@ export interface Source {
   /** Set when its hooks run only in chats in this folder. */
   folder?: string;
   files: { name: string; format: Format }[];
+  directory?: SourceDirectory;
+}
+
+/** A directory whose matching files all load, by name, after the source's other files. */
+export interface SourceDirectory {
+  name: string;
+  pattern: RegExp;
+  format: Format;
+}
+
+/** The name of an unreadable entry that stands for every file of its group. */
+export const WHOLE_GROUP = './';
+
+/** Whether the entry is the named file, or an unreadable directory that may hold it. */
+export function standsFor(entry: GroupFile, name: string): boolean {
+  if (entry.name === WHOLE_GROUP) return true;
+  return entry.name.endsWith('/') ? name.startsWith(entry.name) : name === entry.name;
 }
 
 export interface GroupFile {
@@ -28,7 +45,7 @@ export interface GroupFile {
 }
 
 /** A source as read from disk. The object is replaced when anything in it changes. */
-export interface Group extends Omit<Source, 'files'> {
+export interface Group extends Omit<Source, 'files' | 'directory'> {
   files: GroupFile[];
 }
 

@@ -1,77 +1,92 @@
-import path from 'node:path';
-import { FileCache } from '../fileCache';
-import { MAX_FILE_BYTES } from '../limits';
-import { readHooksFile, type Format, type HooksFile } from '../parse/hooksFile';
-import { realPath } from '../paths';
 import type { Places } from '../places';
-import { getOrAdd, memoize } from '../values';
-import type { Group, GroupFile, Source } from './group';
+import { getOrAdd } from '../values';
+import { standsFor, type Group, type GroupFile, type Source } from './group';
+import { applySettings, type Level, type Levels } from './levels';
+import { Plugins } from './plugins';
+import { Reader, realPathOfFile } from './reader';
 import { sourcesFor } from './table';
 
 const MAX_GROUPS = 500;
 
 /** Reads the groups from disk. Every call looks at every file, so an edit counts at the very next event. */
 export class Loader {
-  private readonly caches = new Map<Format, FileCache<HooksFile>>();
+  private readonly reader = new Reader();
+  private readonly plugins: Plugins;
+  private readonly sources = new Map<string | undefined, Source[]>();
   private readonly lastGroups = new Map<string, Group>();
-  private readonly realPathOf = memoize((content: HooksFile) => realPath(content.document.file));
+  private readonly lastSettings = new Map<string, GroupFile[]>();
 
-  constructor(private readonly places: Places) {}
+  constructor(private readonly places: Places) {
+    this.plugins = new Plugins(places, this.reader);
+  }
 
   groups(folder: string | undefined): Group[] {
-    const loaded = new Set<string>();
-    const groups = sourcesFor(this.places, folder).map((source) => this.load(source, loaded));
-    groups.forEach(applyDisableAllHooks);
-    return groups.map((group) => this.reuse(group));
+    const levels: Levels = { managed: [], user: [], folder: [] };
+    const sources = getOrAdd(this.sources, folder, () => sourcesFor(this.places, folder), MAX_GROUPS);
+    const found = sources.map((source): { group: Group; level: Level } => {
+      const group = { ...source, files: this.reader.filesOf(source) };
+      const level = source.kind === 'managed' || source.kind === 'folder' ? source.kind : 'user';
+      levels[level].push(...this.settingsFiles(group));
+      return { group, level };
+    });
+    found.push(...this.plugins.enabled(levels, folder));
+
+    dropRepeatedFiles(found.map(({ group }) => group));
+    for (const { group, level } of found) applySettings(group, level, levels);
+    return found
+      .filter(({ group }) => group.files.length > 0 || group.kind === 'personal' || group.kind === 'folder')
+      .map(({ group }) => this.reuse(group));
   }
 
   forget(): void {
-    this.caches.clear();
+    this.reader.forget();
+    this.plugins.forget();
   }
 
-  private load(source: Source, loaded: Set<string>): Group {
-    const files = source.files.flatMap(({ name, format }): GroupFile[] => {
-      const file = path.join(source.path, name);
-      const content = this.read(file, format);
-      if (!content && format !== 'hookline') return [];
-      // A file that two routes reach belongs to the first.
-      const identity = content ? this.realPathOf(content) : file;
-      if (loaded.has(identity)) return [];
-      loaded.add(identity);
-      return [{ name, path: file, format, content }];
+  /** The group's Claude Code settings. A file that has turned unreadable counts as it last read. */
+  private settingsFiles(group: Group): GroupFile[] {
+    const files = group.files.flatMap((file) => {
+      if (file.format !== 'claude') return [];
+      if (file.content?.readable) return [file];
+      const before = this.lastSettings
+        .get(group.key)
+        ?.filter(({ name, content }) => content?.readable && standsFor(file, name));
+      return before?.length ? before : [file];
     });
-    return { ...source, files };
-  }
-
-  private read(file: string, format: Format): HooksFile | undefined {
-    const make = (): FileCache<HooksFile> =>
-      new FileCache(MAX_FILE_BYTES, (content, name) => readHooksFile(name, content, format));
-    return getOrAdd(this.caches, format, make).get(file);
+    this.lastSettings.set(group.key, files);
+    return files;
   }
 
   /** Keeps an unchanged group's object, and with it all that has been worked out about it. */
   private reuse(group: Group): Group {
-    const last = getOrAdd(this.lastGroups, group.key, () => group, MAX_GROUPS);
+    const key = group.kind === 'plugin' ? `${group.key}\0${group.folder}` : group.key;
+    const last = getOrAdd(this.lastGroups, key, () => group, MAX_GROUPS);
     const unchanged =
+      last.path === group.path &&
       last.files.length === group.files.length &&
       last.files.every((before, index) => {
         const now = group.files[index];
         return (
           before.path === now?.path &&
           before.content === now.content &&
-          before.disabledBy?.file === now.disabledBy?.file
+          before.disabledBy?.file === now.disabledBy?.file &&
+          before.disabledBy?.setting === now.disabledBy?.setting
         );
       });
     if (unchanged) return last;
-    this.lastGroups.set(group.key, group);
+    this.lastGroups.set(key, group);
     return group;
   }
 }
 
-function applyDisableAllHooks(group: Group): void {
-  const decider = group.files.findLast((file) => file.content?.settings.disableAllHooks !== undefined);
-  if (!decider?.content?.settings.disableAllHooks) return;
-  for (const file of group.files) {
-    if (file.format === 'claude') file.disabledBy = { file: decider.path, setting: 'disableAllHooks' };
+/** A file that two routes reach belongs to the first, but a folder can never take one from a plugin. */
+function dropRepeatedFiles(groups: Group[]): void {
+  const loaded = new Set<string>();
+  const isFirst = (file: GroupFile): boolean => loaded.size < loaded.add(realPathOfFile(file)).size;
+  for (const group of groups) {
+    if (group.kind === 'plugin') group.files.forEach(isFirst);
+    else if (group.kind !== 'folder') group.files = group.files.filter(isFirst);
   }
+  const folder = groups.find(({ kind }) => kind === 'folder');
+  if (folder) folder.files = folder.files.filter(isFirst);
 }

@@ -1,13 +1,25 @@
 import path from 'node:path';
+import { TOOL_NAMES } from '../parse/hooksFile';
+import { STRAY_FILE } from '../parse/strayFile';
 import { isInside, realPath, toPosix } from '../paths';
 import type { Places } from '../places';
 import { folderKey, type Source } from './group';
 
 export const PERSONAL_FILE = 'hooks.json';
 export const FOLDER_FILE = '.hookline/hooks.json';
+export const CRAFT_FILE = '.craft/hooks.json';
+const YAML_FILE = /^[^.].*\.ya?ml$/i;
 
-/** Where hooks come from, in running order. */
+/** Where hooks come from, in running order. Plugins follow, as these files enable them. */
 export function sourcesFor(places: Places, folder: string | undefined): Source[] {
+  const managed: Source = {
+    kind: 'managed',
+    key: 'managed',
+    title: 'Managed',
+    path: places.managed,
+    files: [{ name: 'managed-settings.json', format: 'claude' }],
+    directory: { name: 'managed-settings.d', pattern: /^[^.].*\.json$/, format: 'claude' },
+  };
   const personal: Source = {
     kind: 'personal',
     key: 'personal',
@@ -15,7 +27,25 @@ export function sourcesFor(places: Places, folder: string | undefined): Source[]
     path: places.hooklineHome,
     files: [{ name: PERSONAL_FILE, format: 'hookline' }],
   };
-  return [personal, ...(folder === undefined ? [] : [folderSource(folder)])];
+  return [managed, personal, ...toolSources(places), ...(folder === undefined ? [] : [folderSource(folder)])];
+}
+
+function toolSources(places: Places): Source[] {
+  const tool = (format: 'claude' | 'dynamo' | 'craft', root: string, names: string[]): Source => ({
+    kind: 'tool',
+    key: `tool:${format}:${realPath(root)}`,
+    title: `Your ${TOOL_NAMES[format]} hooks`,
+    path: root,
+    files: names.map((name) => ({ name, format })),
+  });
+  return [
+    tool('claude', places.claudeHome, ['settings.json']),
+    {
+      ...tool('dynamo', places.dynamoHome, []),
+      directory: { name: 'hooks', pattern: YAML_FILE, format: 'dynamo' },
+    },
+    tool('craft', path.join(places.home, '.craft'), ['hooks.json']),
+  ];
 }
 
 function folderSource(folder: string): Source {
@@ -29,7 +59,11 @@ function folderSource(folder: string): Source {
       { name: FOLDER_FILE, format: 'hookline' },
       { name: '.claude/settings.json', format: 'claude' },
       { name: '.claude/settings.local.json', format: 'claude' },
+      { name: CRAFT_FILE, format: 'craft' },
+      { name: 'dynamo.yaml', format: 'dynamo' },
+      { name: STRAY_FILE, format: 'stray' },
     ],
+    directory: { name: '.dynamo/hooks', pattern: YAML_FILE, format: 'dynamo' },
   };
 }
 
@@ -41,15 +75,23 @@ export function hasHookFileName(file: string): boolean {
   return HOOK_FILE_NAME.test(toPosix(file));
 }
 
+/** Whether the source would load this real path from its directory. */
+export function isInDirectoryOf({ path: root, directory }: Source, file: string): boolean {
+  if (!directory?.pattern.test(path.basename(file))) return false;
+  return realPath(path.join(root, directory.name)) === path.dirname(file);
+}
+
 /** Whether a real path is, or could become, a file that another tool reads. */
 export function belongsToAnotherTool(file: string, places: Places, folder: string | undefined): boolean {
   if (/\/(\.(claude|craft|dynamo)\/[^/]+|dynamo\.yaml)$/i.test(toPosix(file))) return true;
   return (
     isInside(realPath(places.claudeHome), file) ||
-    sourcesFor(places, folder).some((source) =>
-      source.files.some(
-        ({ name, format }) => format !== 'hookline' && realPath(path.join(source.path, name)) === file,
-      ),
+    sourcesFor(places, folder).some(
+      (source) =>
+        isInDirectoryOf(source, file) ||
+        source.files.some(
+          ({ name, format }) => format !== 'hookline' && realPath(path.join(source.path, name)) === file,
+        ),
     )
   );
 }
