@@ -62,7 +62,10 @@ export class Catalog implements vscode.Disposable {
     const all = (folders.length > 0 ? folders : [undefined]).flatMap((folder) =>
       this.engine.loader.groups(folder),
     );
-    return uniqueBy(all, (group) => group.key);
+    // A plugin that one folder enables can be another's too, and comes after them all.
+    return uniqueBy(all, (group) => group.key).sort(
+      (a, b) => Number(a.kind === 'plugin') - Number(b.kind === 'plugin'),
+    );
   }
 
   reviews(): Review[] {

@@ -5,6 +5,7 @@ import { compileMatcher, CORE_TOOLS } from '../hooks/match/matcher';
 import type { PlacedHook } from '../hooks/sources/group';
 import { foldersFor } from '../trust/gate';
 import type { HookStatus } from '../webview/protocol';
+import { errorFinder } from './diagnosis/hookErrors';
 import type { Services } from './services';
 
 /** Returns a function that says whether a hook is in force, as things stand now. */
@@ -13,6 +14,7 @@ export function statusReader({ engine, catalog, activity }: Services): (placed: 
   const { folders } = catalog;
   const available = [...CORE_TOOLS, ...activity.tools, ...vscode.lm.tools.map(({ name }) => name)];
   const tools = new Set(available.map((name) => name.toLowerCase()));
+  const errorIn = errorFinder(catalog.problems());
 
   return (placed) => {
     const { group, file, hook } = placed;
@@ -26,6 +28,7 @@ export function statusReader({ engine, catalog, activity }: Services): (placed: 
     if (holds.some(Boolean) || !vscode.workspace.isTrusted) return { state: 'withheld', badge: 'Withheld' };
 
     if (!isFired(hook.event)) return { state: 'idle', badge: 'Hookline does not fire this event' };
+    if (errorIn(hook)) return { state: 'broken', badge: 'Has a problem' };
     if (namesOnlyOtherTools(hook, tools)) return { state: 'idle', badge: 'No connected agent has this tool' };
     return { state: 'active' };
   };

@@ -17,6 +17,7 @@ interface Props {
 const TALLIES: [state: string, icon: IconName][] = [
   ['active', 'check'],
   ['withheld', 'warning'],
+  ['broken', 'error'],
   ['off', 'blocked'],
   ['idle', 'info'],
 ];

@@ -10,6 +10,8 @@ import { Ending, Runs } from './Runs';
 import type { TestState } from './state';
 import { Test } from './Test';
 
+const TONES: Record<string, 'warning' | 'error' | undefined> = { withheld: 'warning', broken: 'error' };
+
 interface Props {
   groupKey: string;
   hook: HookView;
@@ -59,9 +61,7 @@ function Row({ groupKey, hook, runs = [], test }: Props): VNode {
         />
       )}
       <HookSummary hook={hook} footer={footer}>
-        {status.badge && (
-          <Badge tone={status.state === 'withheld' ? 'warning' : undefined}>{status.badge}</Badge>
-        )}
+        {status.badge && <Badge tone={TONES[status.state]}>{status.badge}</Badge>}
         {status.approvable && (
           <Link onClick={() => send({ type: 'review', groupKey })}>Review the change</Link>
         )}

@@ -19,7 +19,7 @@ const hookFacts = v.object({
 
 const hookStatus = v.object({
   /** `idle` is a sound hook that nothing here will ever call. */
-  state: v.picklist(['active', 'off', 'withheld', 'idle']),
+  state: v.picklist(['active', 'off', 'withheld', 'broken', 'idle']),
   badge: optionalText,
   /** Approving a script would put it back in force. */
   approvable: v.optional(v.boolean()),

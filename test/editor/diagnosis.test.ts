@@ -136,6 +136,7 @@ describe('diagnosis in the editor', () => {
     await panel.master.click();
     await panel.hook(': switched').getByRole('switch').click();
     await panel.root.getByText('1 off').waitFor();
+    await panel.hook(': broken').getByText('Has a problem').waitFor();
     await window.chat('two', [LOOK]);
     await explains('PreToolUse · Glob', {
       ': ran': /It ran/,

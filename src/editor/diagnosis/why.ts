@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { timeLabel } from '../../history/time';
 import { isFired } from '../../hooks/events';
-import type { Problem } from '../../hooks/hook';
+import type { Hook, Problem } from '../../hooks/hook';
 import { redactOutput, shownCommand } from '../../hooks/redact';
 import type { EventTrace, Fate } from '../../hooks/run/records';
 import { hooksOf, type PlacedHook } from '../../hooks/sources/group';
 import type { HookFiles } from '../files/hookFiles';
+import { errorFinder } from './hookErrors';
 import { choose, labelText, PICKER_OPTIONS } from '../messages';
 import type { Services } from '../services';
 
@@ -27,6 +28,7 @@ export async function explainEvent({ activity, catalog, engine }: Services, file
   const { trace } = picked;
   const fates = new Map(trace?.fates);
   const [judge, problems] = [engine.gate.now(), catalog.problems()];
+  const errorIn = errorFinder(problems);
   const listens = ({ hook }: PlacedHook): number => Number(hook.event === trace?.event);
   const items = [
     ...catalog
@@ -36,7 +38,7 @@ export async function explainEvent({ activity, catalog, engine }: Services, file
       .map((placed) => ({
         label: labelText(`${placed.hook.event} · ${shownCommand(placed.hook)}`),
         detail: labelText(
-          redactOutput(trace ? reasonFor(placed, fates.get(judge.idOf(placed)), trace, problems) : NO_EVENT),
+          redactOutput(trace ? reasonFor(placed, fates.get(judge.idOf(placed)), trace, errorIn) : NO_EVENT),
         ),
         place: placed.hook,
       })),
@@ -65,7 +67,7 @@ function reasonFor(
   placed: PlacedHook,
   fate: Fate | undefined,
   trace: EventTrace,
-  problems: Problem[],
+  errorIn: (hook: Hook) => Problem | undefined,
 ): string {
   const { group, file, hook } = placed;
   if (!isFired(hook.event)) return `No event reached it: Hookline does not fire ${hook.event}.`;
@@ -74,8 +76,7 @@ function reasonFor(
     return 'No event reached it: the chat was in another folder.';
   if (!fate) return 'It was not loaded yet when this event happened.';
 
-  const fault =
-    fate === 'matcher' || fate === 'if' ? problems.find((problem) => isErrorIn(placed, problem)) : undefined;
+  const fault = fate === 'matcher' || fate === 'if' ? errorIn(hook) : undefined;
   if (fault) return `It has a problem. ${fault.message}`;
   return {
     'master-switch': '"Run hooks" was off.',
@@ -90,11 +91,4 @@ function reasonFor(
     cancelled: 'The chat was cancelled first.',
     ran: 'It ran. Its result is under Recent runs.',
   }[fate];
-}
-
-function isErrorIn({ hook }: PlacedHook, { severity, file, span }: Problem): boolean {
-  if (severity !== 'error' || file !== hook.file || !span) return false;
-  return [hook.nodes.handler, hook.nodes.matcher].some(
-    (node) => node && span.offset >= node.offset && span.offset < node.offset + node.length,
-  );
 }

@@ -22,6 +22,14 @@ import { factsOf } from './hookFacts';
 
 const MAX_PROBLEMS_SHOWN = 500;
 
+const ORIGINS: Record<Group['kind'], string> = {
+  managed: 'Your administrator set these up. They have no switches, and',
+  personal: 'These',
+  tool: 'These are your personal hooks from another tool. Once trusted, they',
+  folder: 'These',
+  plugin: 'These come with a Claude Code plugin, and are trusted as one bundle. They',
+};
+
 export function overviewOf(services: Services): { overview: Overview; hooks: HookView[] } {
   const { catalog, engine, runLog } = services;
   const judge = engine.gate.now();
@@ -77,10 +85,7 @@ function groupView(group: Group, judge: Judge, home: string): GroupView {
   return {
     key: group.key,
     title: visibleLine(group.title),
-    where:
-      group.folder === undefined
-        ? 'These run in every chat, in every folder.'
-        : `These run in chats in ${place}.`,
+    where: `${ORIGINS[group.kind]} run ${group.folder === undefined ? 'in every chat, in every folder' : `in chats in ${place}`}.`,
     collapsed: group.kind === 'plugin',
     trust: trustView(group, judge),
     files: group.files.map((file) =>
