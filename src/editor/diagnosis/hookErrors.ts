@@ -3,7 +3,7 @@ import { propertiesOf } from '../../hooks/parse/document';
 
 /** Returns a function that finds an error in a hook or in the matcher that it shares. */
 export function errorFinder(problems: Problem[]): (hook: Hook) => Problem | undefined {
-  const errors = new Map(
+  const errors = new Map<string, Problem>(
     problems.flatMap((problem) =>
       problem.severity === 'error' && problem.span
         ? [[`${problem.span?.offset} ${problem.file}`, problem] as const]

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import type { OwnFile } from '../../history/ownFiles';
 import { timeLabel } from '../../history/time';
 import { ORIGINS, type Version } from '../../history/versionIndex';
+import { decodeText } from '../../hooks/parse/hooksFile';
 import { realPath } from '../../hooks/paths';
 import { count } from '../../hooks/text';
 import type { VersionView } from '../../webview/protocol';
@@ -17,7 +18,7 @@ export class HookFiles implements vscode.Disposable {
   private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     provideTextDocumentContent: async ({ query }) => {
       const { file = '', hash } = Object.fromEntries(new URLSearchParams(query));
-      return hash ? new TextDecoder().decode(await this.services.versions.contentOf(file, { hash })) : '';
+      return hash ? decodeText(await this.services.versions.contentOf(file, { hash })) : '';
     },
   });
 
