@@ -1,10 +1,12 @@
 import { parseArgs } from 'node:util';
+import { problemsAt, problemsOf } from '../hooks/diagnose/problems';
+import type { Problem } from '../hooks/hook';
 import type { Group } from '../hooks/sources/group';
 import { count } from '../hooks/text';
 import { uniqueBy } from '../hooks/values';
 import { realFolder } from './input';
 import { namedFileGroup } from './namedFile';
-import { problemLine, problemsOf, type ShownProblem } from './problems';
+import { contextOf, problemLine, shownProblem, siteOf, type ShownProblem } from './problems';
 import { openEngine } from './runtime';
 import { print, printJson } from './terminal';
 
@@ -21,12 +23,23 @@ export function check(args: string[]): number {
     allowPositionals: true,
   });
   const folder = realFolder();
-  const { loader, places } = openEngine().engine;
+  const { engine } = openEngine();
+  const { loader, places } = engine;
+  const context = contextOf(engine, folder);
   const groups =
     positionals.length > 0
       ? positionals.map((name) => namedFileGroup(name, folder, places))
       : loader.groups(folder).filter(({ kind }) => kind === 'personal' || kind === 'folder');
-  const files = uniqueBy(groups.flatMap(checkedFiles), ({ path }) => path);
+  const diagnose = (group: Group): Problem[] =>
+    positionals.length > 0
+      ? group.files.flatMap(({ path, content }) =>
+          content ? problemsAt(content, siteOf(path, context)) : [],
+        )
+      : problemsOf(group, context);
+  const files = uniqueBy(
+    groups.flatMap((group) => checkedFiles(group, diagnose(group).map(shownProblem))),
+    ({ path }) => path,
+  );
   const problems = files.flatMap((file) => file.problems);
 
   if (values.json) printJson({ files: files.map(fileJson) });
@@ -34,8 +47,7 @@ export function check(args: string[]): number {
   return problems.some(({ severity }) => severity === 'error') ? 1 : 0;
 }
 
-function checkedFiles(group: Group): CheckedFile[] {
-  const problems = problemsOf(group);
+function checkedFiles(group: Group, problems: ShownProblem[]): CheckedFile[] {
   return group.files.flatMap(({ path, content }) =>
     content
       ? [{ path, hookCount: content.hooks.length, problems: problems.filter(({ file }) => file === path) }]

@@ -1,9 +1,11 @@
 import { parseArgs } from 'node:util';
+import { problemsOf } from '../hooks/diagnose/problems';
+import { risksOf } from '../hooks/diagnose/risks';
 import { hooksOf } from '../hooks/sources/group';
 import { faultMessage } from '../trust/decisions';
 import { reviewOf, type Review } from '../trust/review';
 import { realFolder } from './input';
-import { problemLine, problemsOf } from './problems';
+import { contextOf, problemLine, shownProblem } from './problems';
 import { reviewLines } from './reviewText';
 import { openEngine } from './runtime';
 import { print, printJson } from './terminal';
@@ -16,7 +18,8 @@ export function list(args: string[]): number {
   const groups = engine.loader.groups(folder);
   const reviews = groups.map((group) => reviewOf(group, [folder], judge));
 
-  const problems = groups.flatMap(problemsOf);
+  const context = contextOf(engine, folder);
+  const problems = groups.flatMap((group) => problemsOf(group, context)).map(shownProblem);
   const { fault, runHooks } = judge.decisions;
   if (fault !== undefined)
     problems.unshift({ severity: 'error', file: ledger.file, line: 1, message: faultMessage(fault) });
@@ -35,12 +38,13 @@ export function list(args: string[]): number {
 
 function groupJson({ group, trust, fingerprint }: Review): object {
   // Nothing is redacted: this is what the reader decides to trust.
-  const hooks = hooksOf(group).map(({ hook: { event, matcher, command, args, condition } }) => ({
-    event,
-    matcher,
-    command,
-    args,
-    if: condition?.text,
+  const hooks = hooksOf(group).map(({ hook }) => ({
+    event: hook.event,
+    matcher: hook.matcher,
+    command: hook.command,
+    args: hook.args,
+    if: hook.condition?.text,
+    risks: risksOf(hook).length > 0 ? risksOf(hook) : undefined,
   }));
   return { kind: group.kind, path: group.path, trust, fingerprint, hooks };
 }

@@ -1,3 +1,4 @@
+import { risksOf } from '../hooks/diagnose/risks';
 import { hooksOf, type PlacedHook } from '../hooks/sources/group';
 import { visibleLine } from '../hooks/text';
 import type { Judge } from '../trust/gate';
@@ -33,6 +34,7 @@ function detailLines(placed: PlacedHook, folder: string, judge: Judge): string[]
   const lines = [
     `source: ${file.name}:${hook.line}`,
     ...hookOptions(hook).map(([label, value]) => `${label}: ${value}`),
+    ...risksOf(hook).map((risk) => `risk: ${risk}`),
     ...(scripts.length > 0 ? scripts : ['no watched script']),
   ];
   if (judge.switchHold(placed) === 'switch') lines.push('switched off');

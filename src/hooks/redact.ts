@@ -1,15 +1,12 @@
 import { commandLine, type Behaviour } from './hook';
-import { parseWithNested } from './shell/hookLine';
-import { startedBy } from './shell/interpreters';
-import { programName } from './shell/line';
-import { unwrap } from './shell/wrappers';
+import { executionTest } from './shell/executed';
 import { cut, visibleLine } from './text';
 import { memoize } from './values';
 
 const MASK = '[redacted]';
 const MAX_SHOWN_CHARS = 400;
 
-const SECRET_NAME = String.raw`(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|auth)[_-]?key|_key|_pass|_pwd|_pat)`;
+const SECRET_NAME = String.raw`(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|auth)[_-]?key|[_-]key|_pass|_pwd|_pat)`;
 // No value may hold a character that makes a shell do something.
 const BARE_VALUE = String.raw`[^\s'"\\$\x60;|&<>(){},]{4,}`;
 const QUOTED_VALUE = String.raw`(?<=['"])[^\n'"\\$\x60;|&<>(){}]{4,}(?=\\?['"])`;
@@ -23,48 +20,38 @@ const SECRETS = [
   /\b(Bearer +|Authorization: *(?:Basic|token) +)([\w.~+/=-]{8,})/gi,
   /(:\/\/[^\s/:@]{0,100}:)([^\s/@$`;|&<>()]+)(?=@)/g,
   /(\bcurl\b[^\n;|&]{0,300} (?:-u|--user) +['"]?[\w.@-]{0,100}:)([^\s'"$`;|&<>()]+)/g,
+  /(\bCookie: ?[\w.-]{1,100}=|[?&](?:key|sig|signature|auth)=)([\w.~+/=%-]{8,})/gi,
+  /(\bsshpass -p ?['"]?|\b(?:mysql\w{0,5}|mariadb)\b[^\n;|&]{0,200} -p['"]?|\bdocker login\b[^\n;|&]{0,200} -p ['"]?)([^\s'"$`;|&<>()]{4,})/g,
   new RegExp(
     String.raw`(${SECRET_NAME}(?:=|\\?['"]? ?: ?| = )\\?['"]?|--[\w-]{0,30}${SECRET_NAME} ['"]?(?!-))(${QUOTED_VALUE}|${BARE_VALUE})`,
     'gi',
   ),
 ];
 
-/** Hides literal secrets in a program's output. */
+/** Nothing in output runs, so a quoted value may hold any character. */
+const QUOTED_IN_OUTPUT = new RegExp(
+  String.raw`(${SECRET_NAME}['"]? ?[:=] ?['"])((?<=")(?:[^"\\\n]|\\.){4,500}(?=")|(?<=')[^'\n]{4,500}(?='))`,
+  'gi',
+);
+
+/** Hides literal secrets in a program's output, a status message or a rule. */
 export function redactOutput(text: string): string {
-  return redact(text, () => false);
+  return redact(text.replace(QUOTED_IN_OUTPUT, `$1${MASK}`), () => false);
 }
 
 /** Hides literal secrets in a command, but nothing that the command would run. */
 export function redactCommand(command: string): string {
-  let executed: string[] | undefined;
+  let executes: ReturnType<typeof executionTest> | undefined;
   return redact(command, (secret, before) => {
-    executed ??= executedText(command);
-    const variable = /(\w+)=['"]?$/.exec(before)?.[1];
-    const reference = variable && new RegExp(`\\$\\{?${variable}\\b`);
-    const pieces = secret.split(' ');
-    return executed.some(
-      (code) => code.includes(secret) || pieces.includes(code) || (reference && reference.test(code)),
-    );
+    executes ??= executionTest(command);
+    return executes(secret, /(\w+)=['"]?$/.exec(before)?.[1]);
   });
 }
 
 function redact(text: string, keep: (secret: string, before: string) => boolean): string {
   const mask = (whole: string, lead: string, secret: string, at: number, source: string): string =>
-    keep(secret, source.slice(Math.max(0, at - 60), at) + lead) ? whole : lead + MASK;
+    keep(secret, source.slice(Math.max(0, at - 60), at) + lead.slice(-60)) ? whole : lead + MASK;
   return SECRETS.reduce((result, pattern) => result.replace(pattern, mask), text);
-}
-
-/** The words that end up as code: programs, scripts, and whatever is echoed into an interpreter. */
-function executedText(command: string): string[] {
-  return parseWithNested(command).commands.flatMap((simple) => {
-    const { scripts, inline, readsStdin } = startedBy(simple);
-    const feeders = readsStdin || inline?.shell ? simple.fedBy : [];
-    const echoed = feeders.flatMap(({ words }) =>
-      /^(echo|printf)$/.test(programName(words[0])) ? words : [],
-    );
-    const programs = unwrap(simple.words).flatMap((words) => words.slice(0, 1));
-    return [...programs, ...scripts, ...echoed].map((word) => word.value);
-  });
 }
 
 /** A hook's command as it is shown, and stored, everywhere but in the trust review. */

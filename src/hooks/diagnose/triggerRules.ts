@@ -25,12 +25,14 @@ const SUBJECTS: Record<string, string[] | undefined> = {
 
 /** Events that Hookline does not fire, but on which Claude Code has a tool to hold `if` against. */
 const OTHER_TOOL_EVENTS = ['PermissionRequest', 'PermissionDenied'];
+/** Beyond this, reading a matcher for what its author meant would take too long. */
+const MAX_MATCHER_CHARS = 2000;
 const LONG_TOOL_NAME = 'mcp__a_server__a_tool_with_a_long_name';
 
 export function checkMatcher(hook: Hook): Finding[] {
   const { event, matcher: text } = hook;
   const at = hook.nodes.matcher;
-  if (!at || !isFired(event) || /^(|\*|\.\*)$/.test(text)) return [];
+  if (!at || !isFired(event) || text.length > MAX_MATCHER_CHARS || /^(|\*|\.\*)$/.test(text)) return [];
   const never = (why: string, fix?: Finding['fix']): Finding[] => [
     { severity: 'error', at, message: `The matcher "${text}" never matches: ${why}`, fix },
   ];
@@ -74,6 +76,10 @@ export function checkMatcher(hook: Hook): Finding[] {
 
   if (/^[^|]*(\\\.[a-z]{1,5}\$?$|\/)/.test(text))
     return never('it sees the tool\'s name, not a file. Put a rule such as "Edit(*.ts)" in "if".');
+  if (!/[([?]|\s\*/.test(text) && text.split('|').every((choice) => /[\s:]/.test(choice)))
+    return never(
+      'it sees only the tool\'s name, which has no space or colon. Put a rule such as "Bash(git *)" in "if".',
+    );
   testMatcher(text, LONG_TOOL_NAME);
   return matcher.slowOn === undefined
     ? []
@@ -91,6 +97,7 @@ function checkToolName(name: string, hook: Hook, at: Finding['at']): Finding[] {
   ];
   if (/\s/.test(name))
     return suggest(name.split(/\s+/).join('|'), `No tool is named "${name}": names are separated by "|".`);
+  if (/^(all|any|always)$/i.test(hook.matcher)) return suggest('*', `No tool is named "${name}".`);
   if (/^mcp__((?!__).)*(__)?$/.test(name)) {
     const better = name === 'mcp__' ? 'mcp__.*' : `${name.replace(/__$/, '')}__.*`;
     return suggest(better, `"${name}" is compared with a tool's whole name, so it matches none.`);
@@ -121,7 +128,9 @@ export function checkCondition(hook: Hook): Finding[] {
   if (/\)\s*(\|+|,|&&|or)\s*[A-Z]\w+\(/.test(condition.text))
     return never('"if" takes one rule. Repeat the hook for each.');
   const tool = properToolName(rule.tool);
-  if (TOOLS.includes(tool))
+  // Claude Code has several names for some of these.
+  if (OTHER_TOOLS.includes(tool)) return [];
+  if (CORE_TOOLS.includes(tool))
     return testMatcher(matcher, tool)
       ? []
       : never(`"if" is about ${tool}, which the matcher "${matcher}" leaves out.`);

@@ -50,5 +50,5 @@ function powerShellAsBash(command: string): string {
   return command
     .replace(/\$(\{?)env:/gi, '$$$1')
     .replaceAll('\\', '/')
-    .replace(/(^|[;|({\n]\s*|&&\s*)&\s*(?!&)/g, '$1');
+    .replace(/(^|[;|({\n][ \t]*|&&\s*)&\s*(?!&)/g, '$1');
 }

@@ -39,6 +39,9 @@ export interface ShellLine {
   error?: string;
 }
 
+/** A limit of the parser, not a fault in the line. */
+export const TOO_DEEP = 'it is nested too deeply';
+
 /** The one reading of shell text, for `if` rules, watched scripts, risks and checks. */
 export function parseShell(source: string): ShellLine {
   const line: ShellLine = { commands: [], nodes: [] };
@@ -60,7 +63,7 @@ export function parseShell(source: string): ShellLine {
   try {
     visit(parse(source), {}, []);
   } catch {
-    line.error = 'it is nested too deeply';
+    line.error = TOO_DEEP;
   }
   return line;
 }
