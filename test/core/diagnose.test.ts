@@ -28,7 +28,7 @@ const check = (text, site = {}) =>
 describe('checking hooks', () => {
   const faults: [string, RegExp, 'fixable'?][] = [
     [fileOf({ timeout: 5000 }), /milliseconds/, 'fixable'],
-    [fileOf({ timeout: 3000000 }), /mean 3000\?/, 'fixable'],
+    [fileOf({ timeout: 3000000 }), /mean 3000\?/],
     [fileOf('fmt $CLAUDE_FILE_PATHS'), /Nothing sets \$CLAUDE_FILE_PATHS/],
     [fileOf(`echo '$TOOL_INPUT' | grep x`), /Nothing sets/],
     [fileOf('node -e "f(process.env.CLAUDE_TOOL_INPUT)"'), /Nothing sets/],
@@ -37,10 +37,7 @@ describe('checking hooks', () => {
     [fileOf({ command: 'ls', args: ['$CLAUDE_PROJECT_DIR'] }), /no shell/],
     [fileOf('if true; then echo'), /syntax error/],
     [fileOf('echo "open'), /syntax error/],
-    [
-      fileOf(`A=$(jq -r '.a // ""); B=$(jq -r '.b // ""); echo "$B" | grep -q 'f('; echo 'No f() here'`),
-      /syntax error/,
-    ],
+    [fileOf('echo $(date'), /syntax error/],
     [fileOf('$CLAUDE_PROJECT_DIR/ok.sh'), /double quotes/, 'fixable'],
     [fileOf('python3 gone.py'), /does not exist/],
     [fileOf('./plain.sh'), /not executable/],

@@ -14,7 +14,9 @@ export function checkTimeout(hook: Hook): Finding[] {
   const lasts =
     written < 2 * HOUR ? `${Math.round(written / 60)} minutes` : `${Math.round(written / HOUR)} hours`;
   const message = `"timeout" is in seconds, so ${written} is ${lasts}. It looks like milliseconds: did you mean ${meant}?`;
-  return [warningOn(hook, 'timeout', message, { title: `Change to ${meant}`, change: { timeout: meant } })];
+  const fix = { title: `Change to ${meant}`, change: { timeout: meant } };
+  // A repair that draws the same warning is no repair.
+  return [warningOn(hook, 'timeout', message, looksLikeMilliseconds(meant) ? undefined : fix)];
 }
 
 /** Long timeouts that are meant come in minutes and hours, such as 1800 or 86400. */
