@@ -1,6 +1,6 @@
 import { commandLine, matcherLabel, type Hook } from '../hooks/hook';
 import type { HooksFile } from '../hooks/parse/hooksFile';
-import { redactCommand } from '../hooks/redact';
+import { redactCommand, redactOutput } from '../hooks/redact';
 import type { Group } from '../hooks/sources/group';
 import { visibleLine } from '../hooks/text';
 import { hookOptions } from './review';
@@ -14,7 +14,7 @@ export function listingOf(group: Group): Listing {
     return [
       {
         file: name,
-        entries: [...settingEntries(content), ...content.hooks.map((hook) => entryOf(hook, redactCommand))],
+        entries: [...settingEntries(content), ...content.hooks.map((hook) => entryOf(hook, 'redacted'))],
       },
     ];
   });
@@ -26,11 +26,13 @@ export function settingEntries(content: HooksFile | undefined): string[] {
   return value === undefined ? [] : [`disableAllHooks: ${value}`];
 }
 
-export function entryOf(hook: Hook, show: (command: string) => string = String): string {
+export function entryOf(hook: Hook, form: 'whole' | 'redacted' = 'whole'): string {
   const heading = [
     hook.event,
     visibleLine(matcherLabel(hook)),
-    ...hookOptions(hook).map(([label, value]) => `${label}: ${value}`),
+    ...hookOptions(hook, form === 'whole' ? String : redactOutput).map(
+      ([label, value]) => `${label}: ${value}`,
+    ),
   ];
-  return `${heading.join(' · ')}\n${visibleLine(show(commandLine(hook)))}`;
+  return `${heading.join(' · ')}\n${visibleLine(form === 'whole' ? commandLine(hook) : redactCommand(commandLine(hook)))}`;
 }

@@ -80,7 +80,10 @@ export function hookLine(hook: Hook): string {
 }
 
 /** The fields besides event, matcher and command that are set, as label and value. */
-export function hookOptions(hook: Hook): [label: string, value: string][] {
+export function hookOptions(
+  hook: Hook,
+  show: (value: string) => string = String,
+): [label: string, value: string][] {
   const options: [string, string | false | undefined][] = [
     ['if', hook.condition?.text],
     ['shell', hook.args ? 'none' : (hook.shell === 'bash' || hook.shell === 'powershell') && hook.shell],
@@ -89,5 +92,5 @@ export function hookOptions(hook: Hook): [label: string, value: string][] {
     ['onFailure', hook.onFailure === 'block' && 'block'],
     ['status', hook.statusMessage],
   ];
-  return options.flatMap(([label, value]) => (value ? [[label, visibleLine(value)]] : []));
+  return options.flatMap(([label, value]) => (value ? [[label, visibleLine(show(value))]] : []));
 }

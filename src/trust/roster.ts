@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { isGuardEvent } from '../hooks/events';
 import { hash } from '../hooks/hash';
 import { signatureOf, type Hook } from '../hooks/hook';
-import { shownCommand } from '../hooks/redact';
+import { redactOutput, shownCommand } from '../hooks/redact';
 import { cut } from '../hooks/text';
 import { getOrAdd } from '../hooks/values';
 import type { HookSummary, Roster } from './records';
@@ -62,7 +62,10 @@ export function updateRoster(
 }
 
 function summarise(hook: Hook): HookSummary {
-  const { event, matcher, condition } = hook;
+  const { event, matcher } = hook;
+  // A rule that holds a secret is not stored. Without it, the guard is taken to apply more widely.
+  const condition =
+    hook.condition && redactOutput(hook.condition.text) === hook.condition.text ? hook.condition : undefined;
   const guards = isGuardEvent(event) && !hook.async;
   const guard = guards ? (hook.onFailure === 'block' ? 'block' : 'ask') : undefined;
   return {

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { createWorld, hooksFile } from '../support/world';
 import { redactCommand, redactOutput, shownCommand } from '../../src/hooks/redact';
 
 const SECRET = 'Zq8vK2mXw4Lp9RtY7nB3';
@@ -69,4 +71,23 @@ describe('redaction', () => {
       for (const redact of [redactCommand, redactOutput]) assert.ok(!redact(text).includes(SECRET));
     });
   }
+});
+
+describe('stored trust', () => {
+  it('holds no secret from any field of a hook', async () => {
+    const token = `ghp_${'A1b2'.repeat(9)}`;
+    const world = createWorld();
+    world.project(
+      hooksFile('PreToolUse', { command: `echo ${token}`, if: `Bash(curl ${token})`, statusMessage: token }),
+    );
+    await world.trust();
+    const { listing } = world.store.current().grant(world.group().key).value;
+    const stored = [
+      readFileSync(world.ledger.file),
+      JSON.stringify(world.profile.get()),
+      await world.approvals.blobs.get(listing),
+    ];
+    assert.match(stored.join(), /status: \[redacted\]/);
+    assert.doesNotMatch(stored.join(), /ghp_/);
+  });
 });

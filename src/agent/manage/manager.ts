@@ -1,7 +1,6 @@
 import { ownFile, withSameMark, type OwnFile, type OwnFiles } from '../../history/ownFiles';
 import { readIfPresent } from '../../history/versionIndex';
 import type { Engine } from '../../hooks/engine';
-import { shownCommand } from '../../hooks/redact';
 import { hooksOf, type Group } from '../../hooks/sources/group';
 import { visibleLine } from '../../hooks/text';
 import type { Approvals } from '../../trust/approvals';
@@ -51,7 +50,7 @@ export class HookManager {
             ? `scope "${group.kind}"`
             : "another tool's file, which cannot be changed here";
         const hooks = (content?.hooks ?? []).map(
-          (hook, index) => `${index + 1}. ${entryOf(hook, () => shownCommand(hook))}`,
+          (hook, index) => `${index + 1}. ${entryOf(hook, 'redacted')}`,
         );
         const body =
           content?.readable === false ? [`It cannot be loaded: ${content.problems[0]?.message}`] : hooks;

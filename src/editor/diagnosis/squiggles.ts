@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { withSameMark } from '../../history/ownFiles';
 import type { Problem } from '../../hooks/hook';
 import { MAX_FILE_BYTES } from '../../hooks/limits';
-import { readHooksFile, type HooksFile } from '../../hooks/parse/hooksFile';
+import { decodeText, readHooksFile, type HooksFile } from '../../hooks/parse/hooksFile';
 import { redactOutput } from '../../hooks/redact';
 import type { Group, GroupFile } from '../../hooks/sources/group';
 import { visibleLine } from '../../hooks/text';
@@ -106,7 +106,7 @@ export class Squiggles implements vscode.Disposable {
       return void (await vscode.workspace.applyEdit(edit));
     }
     await ownFiles.write(own, 'settings', (bytes) => {
-      if (!bytes?.equals(withSameMark(bytes, content.document.text))) throw stale;
+      if (!bytes || decodeText(bytes) !== content.document.text) throw stale;
       return withSameMark(bytes, fixed);
     });
     catalog.look();

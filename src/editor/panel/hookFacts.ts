@@ -1,5 +1,6 @@
 import { risksOf } from '../../hooks/diagnose/risks';
 import { matcherLabel } from '../../hooks/hook';
+import { redactOutput } from '../../hooks/redact';
 import type { PlacedHook } from '../../hooks/sources/group';
 import { visibleLine } from '../../hooks/text';
 import { foldersFor, type Judge } from '../../trust/gate';
@@ -15,7 +16,7 @@ export function factsOf(placed: PlacedHook, judge: Judge, folders: string[]): Om
     event: hook.event,
     matcher: visibleLine(matcherLabel(hook)),
     risks: risksOf(hook),
-    options: hookOptions(hook),
+    options: hookOptions(hook, redactOutput),
     source: `${visibleLine(file.name)}:${hook.line}`,
     scripts: [...new Set(scripts.map((script) => visibleLine(script.name)))],
   };

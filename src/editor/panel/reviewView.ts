@@ -3,7 +3,7 @@ import { hooksOf, type PlacedHook } from '../../hooks/sources/group';
 import { visibleLine } from '../../hooks/text';
 import { hookChanges, scriptChange } from '../../trust/changes';
 import { foldersFor } from '../../trust/gate';
-import { awaitsApproval, trustQuestion, type Review } from '../../trust/review';
+import { awaitsApproval, hookOptions, trustQuestion, type Review } from '../../trust/review';
 import type { ReviewView } from '../../webview/protocol';
 import type { Services } from '../services';
 import { factsOf } from './hookFacts';
@@ -38,6 +38,7 @@ export async function reviewView(
       // The review alone shows commands whole and unredacted.
       .map((placed) => ({
         ...factsOf(placed, judge, folders),
+        options: hookOptions(placed.hook),
         command: visibleLine(commandLine(placed.hook)),
       })),
   };

@@ -4,6 +4,7 @@ import { messageOf } from '../errors';
 import { toolOf } from '../events';
 import { MAX_EVENT_BYTES } from '../limits';
 import type { JobResult } from '../process/runner';
+import { redactOutput } from '../redact';
 import type { HookSession } from '../session';
 import { startedScripts } from '../shell/scripts';
 import type { PlacedHook } from '../sources/group';
@@ -38,8 +39,9 @@ export async function execute(
   const judge = engine.gate.now();
   const at = Date.now();
 
-  if (hook.statusMessage) options.onStatus?.(hook.statusMessage);
-  const done = engine.showStatus(hook.statusMessage);
+  const status = hook.statusMessage && redactOutput(hook.statusMessage);
+  if (status) options.onStatus?.(status);
+  const done = engine.showStatus(status);
   const result = await start(session, placed, stdin, signal).finally(done);
 
   const answer = readAnswer(hook, result, judge.decisions.settings.hookPowers);

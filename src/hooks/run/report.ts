@@ -1,6 +1,6 @@
 import type { Decision, Notice, Outcome } from '../../api';
 import type { Hook } from '../hook';
-import { shownCommand } from '../redact';
+import { redactOutput, shownCommand } from '../redact';
 import type { Answer } from './answer';
 
 const RANK: Decision[] = ['proceed', 'allow', 'ask', 'block', 'halt'];
@@ -107,7 +107,7 @@ function describe(hook: Hook): NonNullable<Notice['hook']> {
   return {
     event: hook.event,
     command: shownCommand(hook),
-    if: hook.condition?.text,
+    if: hook.condition && redactOutput(hook.condition.text),
     file: hook.file,
     line: hook.line,
   };
