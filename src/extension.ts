@@ -3,9 +3,11 @@ import type { HooklineApi } from './api';
 import { createApi } from './editor/api';
 import { registerParticipant } from './editor/chat/participant';
 import { registerCommands } from './editor/commands';
+import { manageCopilot } from './editor/copilot/commands';
 import { Squiggles } from './editor/diagnosis/squiggles';
 import { HookFiles } from './editor/files/hookFiles';
 import { keepVersions } from './editor/files/keepVersions';
+import { collectInboxes } from './editor/inboxes';
 import { registerManageHooksTool } from './editor/manageHooks';
 import { Panel } from './editor/panel/panel';
 import { createServices, type Services } from './editor/services';
@@ -35,6 +37,8 @@ export function activate(context: vscode.ExtensionContext): HooklineApi {
     registerManageHooksTool(services, flow),
     registerTrustCommands(services, flow),
     askByNotification(services, flow),
+    manageCopilot(services),
+    collectInboxes(services),
     startUpkeep(services),
   );
   return createApi(services.engine);

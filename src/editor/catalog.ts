@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Connection } from '../cli/copilot/connection';
 import type { OwnFile } from '../history/ownFiles';
 import { problemsOf } from '../hooks/diagnose/problems';
 import type { Engine } from '../hooks/engine';
@@ -10,6 +11,7 @@ import { uniqueBy } from '../hooks/values';
 import { foldersFor } from '../trust/gate';
 import { reviewOf, type Review } from '../trust/review';
 import type { DecisionStore } from '../trust/store';
+import { relaySilencedBy } from './copilot/disclosures';
 
 /**
  * A look costs one `stat` a file. Unlike a file watcher it also sees behind symlinks, into folders that do
@@ -30,6 +32,7 @@ export class Catalog implements vscode.Disposable {
   constructor(
     private readonly engine: Engine,
     store: DecisionStore,
+    private readonly copilot: Connection,
   ) {
     const timer = setInterval(() => this.look(), LOOK_EVERY_MS);
     const lookSoon = (): void => void (this.soon ??= setTimeout(() => this.look()));
@@ -105,6 +108,15 @@ export class Catalog implements vscode.Disposable {
     });
   }
 
+  /** Where Copilot is connected and yet runs none of these hooks. */
+  relayWarnings(groups = this.groups()): string[] {
+    const files = this.copilot.connected ? groups.flatMap((group) => relaySilencedBy(group) ?? []) : [];
+    return files.map(
+      (file) =>
+        `disableAllHooks in ${file} makes Copilot skip Hookline in that folder, your own hooks included.`,
+    );
+  }
+
   rescan(): void {
     this.engine.loader.forget();
     this.seen = [];
@@ -126,7 +138,14 @@ export class Catalog implements vscode.Disposable {
     const contents = uniqueBy(scripts, (script) => script.path).map((script) =>
       gate.scripts.contentOf(script),
     );
-    const now = [gate.now(), vscode.workspace.isTrusted, ...groups, ...contents];
+    const now = [
+      gate.now(),
+      vscode.workspace.isTrusted,
+      this.copilot.connected,
+      ...this.relayWarnings(groups),
+      ...groups,
+      ...contents,
+    ];
     if (now.length === this.seen.length && now.every((part, index) => part === this.seen[index])) return;
     this.seen = now;
     if (groups.every(({ files }) => files.every((file) => file.content?.readable !== false)))

@@ -5,14 +5,25 @@ import { compileMatcher, CORE_TOOLS } from '../hooks/match/matcher';
 import type { PlacedHook } from '../hooks/sources/group';
 import { foldersFor } from '../trust/gate';
 import type { HookStatus } from '../webview/protocol';
+import { COPILOT_TOOLS } from './copilot/disclosures';
 import { errorFinder } from './diagnosis/hookErrors';
 import type { Services } from './services';
 
 /** Returns a function that says whether a hook is in force, as things stand now. */
-export function statusReader({ engine, catalog, activity }: Services): (placed: PlacedHook) => HookStatus {
+export function statusReader({
+  engine,
+  catalog,
+  activity,
+  copilot,
+}: Services): (placed: PlacedHook) => HookStatus {
   const judge = engine.gate.now();
   const { folders } = catalog;
-  const available = [...CORE_TOOLS, ...activity.tools, ...vscode.lm.tools.map(({ name }) => name)];
+  const available = [
+    ...CORE_TOOLS,
+    ...(copilot.connected ? COPILOT_TOOLS : []),
+    ...activity.tools,
+    ...vscode.lm.tools.map(({ name }) => name),
+  ];
   const tools = new Set(available.map((name) => name.toLowerCase()));
   const errorIn = errorFinder(catalog.problems());
 

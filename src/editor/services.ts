@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { Connection } from '../cli/copilot/connection';
 import { Blobs } from '../history/blobs';
 import { OwnFiles } from '../history/ownFiles';
 import { RunLog } from '../history/runLog';
@@ -30,6 +31,7 @@ export interface Services {
   store: DecisionStore;
   approvals: Approvals;
   catalog: Catalog;
+  copilot: Connection;
   activity: Activity;
   runLog: RunLog;
   versions: Versions;
@@ -49,7 +51,13 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const helper = new HelperRunner(context.asAbsolutePath('dist/helper.js'), process.env);
   const engine = new Engine(places, store, unlessRestricted(helper));
   const approvals = new Approvals(store, engine.gate, new Blobs(path.join(storage, 'approved')));
-  const catalog = new Catalog(engine, store);
+  const copilot = new Connection({
+    places,
+    copilotHome: process.env.COPILOT_HOME || path.join(places.home, '.copilot'),
+    runtime: process.execPath,
+    extensionDir: context.extensionPath,
+  });
+  const catalog = new Catalog(engine, store, copilot);
   const activity = new Activity();
   const runLog = new RunLog(slot(context.workspaceState, 'runs'));
   const versions = new Versions(path.join(storage, 'versions'));
@@ -63,7 +71,19 @@ export function createServices(context: vscode.ExtensionContext): Services {
       if (change.affectsConfiguration('hookline')) store.useSettings(settings());
     }),
   );
-  return { context, engine, helper, store, approvals, catalog, activity, runLog, versions, ownFiles };
+  return {
+    context,
+    engine,
+    helper,
+    store,
+    approvals,
+    catalog,
+    copilot,
+    activity,
+    runLog,
+    versions,
+    ownFiles,
+  };
 }
 
 function settings(): Settings {

@@ -29,7 +29,8 @@ export function showStatusBar(services: Services): vscode.Disposable {
     const { runHooks, fault } = store.current();
     const broken =
       catalog.problems().filter(({ severity, dropsHooks }) => severity === 'error' || dropsHooks).length +
-      (fault ? 1 : 0);
+      (fault ? 1 : 0) +
+      catalog.relayWarnings().length;
     const warnings = runHooks
       ? [
           ...(amount('withheld') ? [`${amount('withheld')} withheld`] : []),

@@ -2,10 +2,33 @@ import { FileCache } from '../hooks/fileCache';
 import { statePath, type Places } from '../hooks/places';
 import { memoize, parseRecord } from '../hooks/values';
 import { Decisions, readSettings, type DecisionSource } from './decisions';
-import { NO_RECORDS, readRecords, type Stored } from './records';
+import { FORMAT, NO_RECORDS, readRecords, type Records, type Stored } from './records';
 
 const MAX_LEDGER_BYTES = 256 * 1024 * 1024;
 const EMPTY: Stored = { records: NO_RECORDS };
+
+export const LEDGER_START = `{"format":${FORMAT},"events":"`;
+
+export function ledgerPath(places: Places): string {
+  return statePath(places, 'ledger.json');
+}
+
+/** The first line names the events that approved hooks listen for, which is all that the relay's launcher reads. */
+export function ledgerText(records: Records): string {
+  const decisions = new Decisions(
+    records,
+    readSettings(() => undefined),
+  );
+  const trusted = Object.keys(records.grants).flatMap((key) => decisions.grant(key)?.value.files ?? []);
+  // These need no trust, and must be missed when their file breaks.
+  const own = Object.entries(records.rosters).filter(([key]) => /^(personal|managed)\n/.test(key));
+  const hooks = [
+    ...trusted.flatMap((file) => file.hooks),
+    ...own.flatMap(([, roster]) => roster.value.present),
+  ];
+  const events = new Set(hooks.map(({ event }) => event));
+  return `${LEDGER_START}${[...events].join(' ')}",\n${JSON.stringify(records).slice(1)}\n`;
+}
 
 /** The file through which decisions reach other windows at once, and the command line at all. */
 export class Ledger implements DecisionSource {
@@ -27,7 +50,7 @@ export class Ledger implements DecisionSource {
   });
 
   constructor(places: Places) {
-    this.file = statePath(places, 'ledger.json');
+    this.file = ledgerPath(places);
   }
 
   read(): Stored {

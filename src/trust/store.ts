@@ -3,7 +3,7 @@ import { Queue, withLock, writePrivate } from '../history/privateFiles';
 import type { Slot } from '../history/slot';
 import { Signal } from '../hooks/signal';
 import { Decisions, EVERY_GROUP, faultMessage, type DecisionSource, type Settings } from './decisions';
-import type { Ledger } from './ledger';
+import { ledgerText, type Ledger } from './ledger';
 import {
   FORMAT,
   hasNewer,
@@ -133,8 +133,4 @@ export class DecisionStore implements DecisionSource {
       this.adopt(added);
     });
   }
-}
-
-function ledgerText(records: Records): string {
-  return `${JSON.stringify({ format: FORMAT, ...records })}\n`;
 }

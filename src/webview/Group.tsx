@@ -64,6 +64,7 @@ function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNo
       <div class="callout-text">
         <strong>{trust.label}</strong>
         <p class="hint">{`${trust.hint} ${since}`}</p>
+        {trust.copilotNote && <p class="hint">{trust.copilotNote}</p>}
       </div>
       <div class="actions">
         {group.hookIds.length > 0 && (

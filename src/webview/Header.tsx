@@ -24,7 +24,7 @@ const TALLIES: [state: string, icon: IconName][] = [
 
 /** The master switch, and at a glance: what is active, what is withheld and what failed last. */
 export function Header({ overview, state, onFilter }: Props): VNode {
-  const { runHooks, alerts, problemCount, problems } = overview;
+  const { runHooks, copilot, alerts, problemCount, problems } = overview;
   const { activity } = state;
   const master = useMemo(() => ({ on: runHooks }), [overview]);
   const hooks = Object.values(state.hooks);
@@ -45,10 +45,17 @@ export function Header({ overview, state, onFilter }: Props): VNode {
         {runHooks
           ? 'Hooks run when something happens in an AI chat. While this is off, no hook runs in any session.'
           : 'Off: no hook runs in any session.'}
+        {copilot.runsSomeItself &&
+          ' Copilot runs the hooks in .claude/settings*.json by itself, whatever this says.'}
       </p>
       {activity && (
         <p class="hint">
-          In force in {activity.agents.join(', ')} and extensions that use Hookline.{' '}
+          In force in {activity.agents.join(', ')} and extensions that use Hookline. Copilot is{' '}
+          {copilot.connected ? 'connected' : 'not connected'} (
+          <Link onClick={() => send({ type: 'copilot', connect: !copilot.connected })}>
+            {copilot.connected ? 'Disconnect' : 'Connect Copilot'}
+          </Link>
+          ).{' '}
           {activity.lastEvent
             ? `Last event: ${activity.lastEvent.label}, ${timeLabel(activity.lastEvent.at)}.`
             : 'No event has arrived yet.'}

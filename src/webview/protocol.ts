@@ -47,6 +47,7 @@ const trustView = v.object({
   label: text,
   since: v.optional(v.number()),
   hint: text,
+  copilotNote: optionalText,
 });
 
 const groupView = v.object({
@@ -69,6 +70,7 @@ const problemView = v.object({
 
 const overview = v.object({
   runHooks: v.boolean(),
+  copilot: v.object({ connected: v.boolean(), runsSomeItself: v.boolean() }),
   alerts: v.array(text),
   groups: v.array(groupView),
   problemCount: v.number(),
@@ -142,6 +144,7 @@ export const toHost = v.variant('type', [
   message('test', { hookId: text, event: text }),
   message('cancelTest', { hookId: text }),
   message('why', {}),
+  message('copilot', { connect: v.boolean() }),
   message('rescan', {}),
 ]);
 

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { COPILOT_AGENT } from '../../cli/copilot/constants';
 import { isFired } from '../../hooks/events';
 import { TOOL_NAMES } from '../../hooks/parse/hooksFile';
 import { isInside } from '../../hooks/paths';
@@ -16,11 +17,15 @@ import type {
   Overview,
   TrustView,
 } from '../../webview/protocol';
+import { copilotRunsItself } from '../copilot/disclosures';
 import { statusReader } from '../hookStatus';
 import { RESTRICTED, type Services } from '../services';
 import { factsOf } from './hookFacts';
 
 const MAX_PROBLEMS_SHOWN = 500;
+
+const COPILOT_NOTE =
+  'Copilot runs the hooks in .claude/settings*.json by itself, outside this trust and these switches. Hookline runs their trusted file guards there once more, with the fields that they need.';
 
 const ORIGINS: Record<Group['kind'], string> = {
   managed: 'Your administrator set these up. They have no switches, and',
@@ -50,7 +55,9 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
   const problems = catalog.problems().sort((a, b) => a.severity.localeCompare(b.severity));
   const overview = {
     runHooks: decisions.runHooks,
+    copilot: { connected: services.copilot.connected, runsSomeItself: groups.some(copilotRunsItself) },
     alerts: [
+      ...catalog.relayWarnings(groups).map(visibleLine),
       ...(vscode.workspace.isTrusted ? [] : [RESTRICTED]),
       ...(decisions.fault === undefined ? [] : [visibleLine(faultMessage(decisions.fault))]),
       ...(runLog.isFromNewerVersion
@@ -73,7 +80,7 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
 
 export function activityView({ activity }: Services): ActivityView {
   const [last] = activity.traces;
-  const others = [...activity.agents].filter((agent) => agent !== '@hookline');
+  const others = [...activity.agents].filter((agent) => agent !== '@hookline' && agent !== COPILOT_AGENT);
   return {
     agents: ['@hookline', ...others].map(visibleLine),
     lastEvent: last && { at: last.at, label: visibleLine(`${last.event} from ${last.agent}`) },
@@ -108,6 +115,7 @@ function trustView(group: Group, judge: Judge): TrustView | undefined {
     label: TRUST_LABELS[state],
     since: judge.decisions.grant(group.key)?.at,
     hint: state === 'trusted' ? '' : withheld,
+    copilotNote: copilotRunsItself(group) ? COPILOT_NOTE : undefined,
   };
 }
 

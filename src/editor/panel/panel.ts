@@ -157,6 +157,10 @@ export class Panel implements vscode.Disposable {
         return this.tests.run(message.hookId, message.event);
       case 'cancelTest':
         return this.tests.cancel(message.hookId);
+      case 'copilot':
+        return vscode.commands.executeCommand(
+          message.connect ? 'hookline.connectCopilot' : 'hookline.disconnectCopilot',
+        );
       case 'why':
         return vscode.commands.executeCommand('hookline.why');
       case 'rescan':

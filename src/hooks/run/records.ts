@@ -25,4 +25,9 @@ export interface EventTrace {
   fates: [hookId: string, fate: Fate][];
 }
 
-export type Fate = Hold | 'matcher' | 'if' | 'duplicate' | 'cancelled' | 'ran';
+export const FATES = [
+  ...(['master-switch', 'switch', 'disabled', 'untrusted', 'changed', 'script-changed'] satisfies Hold[]),
+  ...(['matcher', 'if', 'duplicate', 'cancelled', 'ran'] as const),
+];
+
+export type Fate = (typeof FATES)[number];

@@ -1,0 +1,77 @@
+// How runs from the command line and from Copilot reach the editor: one private file for each call.
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdir, readFile, rm } from 'node:fs/promises';
+import path from 'node:path';
+import * as v from 'valibot';
+import { hash } from '../hooks/hash';
+import { statePath, type Places } from '../hooks/places';
+import { FATES, type EventTrace } from '../hooks/run/records';
+import { parseRecord } from '../hooks/values';
+import { storedRun, type StoredRun } from './runs';
+
+const FORMAT = 1;
+export const MAX_LETTERS = 500;
+const UNEVENTFUL = '.quiet.json';
+
+const trace = v.object({
+  at: v.number(),
+  agent: v.string(),
+  folder: v.optional(v.string()),
+  event: v.string(),
+  subject: v.optional(v.string()),
+  fates: v.array(v.tuple([v.string(), v.picklist(FATES)])),
+});
+
+const letter = v.object({ format: v.literal(FORMAT), runs: v.array(storedRun), traces: v.array(trace) });
+
+export interface Letter {
+  runs: StoredRun[];
+  traces: EventTrace[];
+}
+
+export class Inbox {
+  private readonly folder: string;
+  /** Files of a newer Hookline, which are left for it. */
+  private readonly unknown = new Set<string>();
+
+  constructor(places: Places, projectFolder: string) {
+    this.folder = statePath(places, 'inbox', hash(projectFolder));
+  }
+
+  post(content: Letter): void {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    const quiet = content.runs.every((run) => run.result === 'ran' && !run.detail);
+    const stem = path.join(
+      this.folder,
+      `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}`,
+    );
+    writeFileSync(`${stem}.part`, JSON.stringify({ format: FORMAT, ...content }), { mode: 0o600 });
+    renameSync(`${stem}.part`, stem + (quiet ? UNEVENTFUL : '.json'));
+
+    const names = readdirSync(this.folder);
+    if (names.length <= MAX_LETTERS) return;
+    const weight = (name: string): number => (name.endsWith(UNEVENTFUL) ? 0 : 1);
+    const dropped = names
+      .sort()
+      .sort((a, b) => weight(a) - weight(b))
+      .slice(0, -MAX_LETTERS);
+    for (const name of dropped) rmSync(path.join(this.folder, name), { force: true });
+  }
+
+  /** Hands over what has arrived, oldest first, and deletes it only once `keep` has stored it. */
+  async collect(keep: (letters: Letter[]) => Promise<void>): Promise<void> {
+    const names = await readdir(this.folder).catch(() => []);
+    const letters: Letter[] = [];
+    const done: string[] = [];
+    for (const name of names.filter((each) => each.endsWith('.json') && !this.unknown.has(each)).sort()) {
+      const file = path.join(this.folder, name);
+      const text = await readFile(file, 'utf8').catch(() => undefined);
+      const stored = parseRecord(text ?? '');
+      if (Number(stored?.format) > FORMAT) this.unknown.add(name);
+      else if (text !== undefined) done.push(file);
+      if (v.is(letter, stored)) letters.push(stored);
+    }
+    if (letters.length > 0) await keep(letters);
+    await Promise.all(done.map((file) => rm(file, { force: true })));
+  }
+}
