@@ -2,6 +2,8 @@ import { spawn } from 'node:child_process';
 import type { HookEvent } from '../api';
 import type { HookSession, HookSessionOptions } from '../hooks/session';
 import { readStdinJson } from './input';
+import { RELAY_OPTIONS } from './relay/options';
+import { PendingReminders } from './relay/pending';
 import { openEngine, supervise } from './runtime';
 
 /** Internal: only another copy of the command line calls it. */
@@ -49,10 +51,17 @@ function deliver(parcel: Parcel): Promise<void> {
 export async function runHandedOver(): Promise<number> {
   const { event, options } = (await readStdinJson()) as Parcel;
   const { engine } = openEngine();
-  const session = engine.session({ ...options, asyncOnly: true, singleEvent: true });
+  const relayed = options.agent === RELAY_OPTIONS.agent;
+  const session = engine.session({
+    ...(relayed && RELAY_OPTIONS),
+    ...options,
+    asyncOnly: true,
+    singleEvent: true,
+  });
   await supervise(session, async (cancelled) => {
     await session.fire(event, cancelled);
     await engine.background.idle();
+    if (relayed) await new PendingReminders(engine.places, session.id).add(session.takeReminders());
   });
   return 0;
 }

@@ -11,6 +11,9 @@ export const HELP = `Usage: hookline <command> [options]
       Reads one event as JSON on stdin and runs its hooks.
       Exits with 0 to proceed or allow, 2 to block or halt, 3 to ask.
 
+  relay copilot
+      Answers one of Copilot's hook events. "Hookline: Connect Copilot" sets it up.
+
 Options:
   --folder DIR         The project folder. Default: the working directory.
   --access MODE        Default: ask. With full, the folder's untrusted hooks run.

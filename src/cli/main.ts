@@ -6,6 +6,7 @@ import { fire } from './fire';
 import { HAND_OVER_COMMAND, runHandedOver } from './handOver';
 import { HELP } from './help';
 import { list } from './list';
+import { relay } from './relay/relay';
 import { print, printError, survivePipeErrors } from './terminal';
 
 /** Takes the arguments after the command's name, and gives the exit code. */
@@ -15,6 +16,7 @@ const COMMANDS = new Map<string, Command>([
   ['list', list],
   ['check', check],
   ['fire', fire],
+  ['relay', relay],
   [HAND_OVER_COMMAND, runHandedOver],
 ]);
 
@@ -27,7 +29,7 @@ async function main(argv: string[]): Promise<number> {
   const command = COMMANDS.get(name ?? '');
   if (command) return command(args);
   const fault = name === undefined ? 'No command given.' : `Unknown command "${name}".`;
-  throw new Error(`${fault} Use list, check or fire, or see "hookline --help".`);
+  throw new Error(`${fault} Use list, check, fire or relay, or see "hookline --help".`);
 }
 
 function show(text: string): number {

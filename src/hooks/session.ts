@@ -51,6 +51,8 @@ export interface HookSessionOptions extends Omit<SessionOptions, 'access'> {
   singleEvent?: boolean;
   /** For an agent that has permission rules of its own. */
   ignoreDenyRules?: boolean;
+  /** For an agent that runs the hooks of some files itself. */
+  leavesOut?(group: Group, file: string, event: HookEvent): boolean;
   /** Marks its runs as tests. */
   test?: boolean;
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { HookEvent, WithheldHook } from '../../api';
 import { faultMessage } from '../../trust/decisions';
 import { hooksSignature } from '../../trust/fingerprint';
@@ -40,6 +41,7 @@ export class Absences {
       if (!isGuardEvent(event.hook_event_name)) continue;
       for (const lapse of lapsesOf(group, session.pass, judge, session.engine.gate)) {
         if (lapse.guard.event !== event.hook_event_name || !applies(lapse.guard)) continue;
+        if (session.options.leavesOut?.(group, path.resolve(group.path, lapse.file), event)) continue;
         if (lapse.reason === 'unreadable') {
           this.report.withheld.push({ command: lapse.guard.label, file: lapse.file, reason: lapse.reason });
         }

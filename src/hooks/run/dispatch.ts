@@ -50,8 +50,12 @@ export class Dispatch {
 
   async run(): Promise<Report> {
     const { report } = this;
-    const listening = this.groups.flatMap((group) => hooksOn(group, this.round.event.hook_event_name));
-    const hooks = this.session.options.asyncOnly ? listening.filter(({ hook }) => hook.async) : listening;
+    const { options } = this.session;
+    const { event } = this.round;
+    const listening = this.groups
+      .flatMap((group) => hooksOn(group, event.hook_event_name))
+      .filter(({ group, file }) => !options.leavesOut?.(group, file.path, event));
+    const hooks = options.asyncOnly ? listening.filter(({ hook }) => hook.async) : listening;
     this.survey();
 
     let lastRewriter = -1;
