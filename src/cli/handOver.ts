@@ -3,7 +3,7 @@ import type { HookEvent } from '../api';
 import type { HookSession, HookSessionOptions } from '../hooks/session';
 import { readStdinJson } from './input';
 import { RELAY_OPTIONS } from './relay/options';
-import { PendingReminders } from './relay/pending';
+import { Pending } from './relay/pending';
 import { openEngine, supervise } from './runtime';
 
 /** Internal: only another copy of the command line calls it. */
@@ -61,7 +61,7 @@ export async function runHandedOver(): Promise<number> {
   await supervise(session, async (cancelled) => {
     await session.fire(event, cancelled);
     await engine.background.idle();
-    if (relayed) await new PendingReminders(engine.places, session.id).add(session.takeReminders());
+    if (relayed) await new Pending(engine.places, session.id).addReminders(session.takeReminders());
   });
   return 0;
 }

@@ -7,16 +7,25 @@ import type { Records } from '../../trust/records';
 /** The project that Copilot works in: the nearest known folder, else the git root, else `cwd` itself. */
 export function projectFolder(cwd: string, home: string, { folders, grants }: Records): string {
   const start = realPath(cwd);
-  const candidates = upTo(realPath(home), start);
+  // The home folder would claim every project, once it had been opened.
+  const candidates = upFrom(start).filter((folder) => !isInside(folder, realPath(home)));
   return (
     candidates.find((folder) => folder in folders || folderKey(folder) in grants) ??
-    candidates.find((folder) => existsSync(path.join(folder, '.git'))) ??
+    candidates.find(isGitRoot) ??
     start
   );
 }
 
-/** Stops below the home folder, which would otherwise claim every project once it had been opened. */
-function upTo(home: string, folder: string): string[] {
+/** The one folder whose settings files Copilot reads. */
+export function copilotRoot(cwd: string): string {
+  return upFrom(cwd).find(isGitRoot) ?? cwd;
+}
+
+function isGitRoot(folder: string): boolean {
+  return existsSync(path.join(folder, '.git'));
+}
+
+function upFrom(folder: string): string[] {
   const parent = path.dirname(folder);
-  return isInside(folder, home) || parent === folder ? [] : [folder, ...upTo(home, parent)];
+  return parent === folder ? [folder] : [folder, ...upFrom(parent)];
 }

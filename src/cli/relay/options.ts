@@ -2,13 +2,15 @@ import path from 'node:path';
 import type { HookEvent } from '../../api';
 import type { HookSessionOptions } from '../../hooks/session';
 import type { Group } from '../../hooks/sources/group';
+import { COPILOT_AGENT } from '../copilot/constants';
+import { copilotRoot } from './folder';
 
 const FILES_COPILOT_RUNS = ['.claude/settings.json', '.claude/settings.local.json'];
 const FILE_TOOLS = ['Read', 'Write', 'Edit', 'Grep', 'Glob'];
 
 /** What every session that serves Copilot has in common. */
 export const RELAY_OPTIONS = {
-  agent: 'Copilot',
+  agent: COPILOT_AGENT,
   access: 'ask',
   singleEvent: true,
   ignoreDenyRules: true,
@@ -18,5 +20,10 @@ export const RELAY_OPTIONS = {
 function isLeftToCopilot(group: Group, file: string, event: HookEvent): boolean {
   // Copilot runs these guards too, but gives them fields that they cannot read.
   if (event.hook_event_name === 'PreToolUse' && FILE_TOOLS.includes(event.tool_name)) return false;
-  return group.kind === 'folder' && FILES_COPILOT_RUNS.some((name) => path.join(group.path, name) === file);
+  return (
+    group.kind === 'folder' &&
+    FILES_COPILOT_RUNS.some((name) => path.join(group.path, name) === file) &&
+    'cwd' in event &&
+    copilotRoot(String(event.cwd)) === group.path
+  );
 }

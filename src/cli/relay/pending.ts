@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, unlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, unlinkSync } from 'node:fs';
 import path from 'node:path';
 import { writePrivate } from '../../history/privateFiles';
 import { hash } from '../../hooks/hash';
@@ -7,23 +7,35 @@ import { statePath, type Places } from '../../hooks/places';
 
 const KEEP_MS = 60 * 60 * 1000;
 
-/** Reminders from async hooks, waiting for the next answer to their session. */
-export class PendingReminders {
+/** What waits for a session's later events: reminders from async hooks, and word that its turn was halted. */
+export class Pending {
   private readonly folder: string;
   private readonly prefix: string;
+  private readonly haltMark: string;
 
   constructor(places: Places, sessionId: string) {
     this.folder = statePath(places, 'relay', 'pending');
     this.prefix = `${hash(sessionId)}-`;
+    this.haltMark = path.join(this.folder, `${this.prefix}halted`);
   }
 
-  async add(reminders: string[]): Promise<void> {
+  markHalted(): Promise<void> {
+    return writePrivate(this.haltMark, '');
+  }
+
+  takeHalt(): boolean {
+    const halted = existsSync(this.haltMark);
+    if (halted) rmSync(this.haltMark, { force: true });
+    return halted;
+  }
+
+  async addReminders(reminders: string[]): Promise<void> {
     for (const reminder of reminders)
       await writePrivate(path.join(this.folder, `${this.prefix}${Date.now()}-${randomUUID()}.txt`), reminder);
   }
 
   /** Also removes what any session has left for too long. */
-  take(): string[] {
+  takeReminders(): string[] {
     const names = existsSync(this.folder) ? readdirSync(this.folder).sort() : [];
     return names.flatMap((name) => {
       const file = path.join(this.folder, name);
