@@ -24,7 +24,7 @@ export async function fire(args: string[]): Promise<number> {
   const folder = realFolder(values.folder);
   const access = accessMode(values.access);
   const fingerprints = values.trust ?? [];
-  const event = parseEvent(await readStdinJson());
+  const event = parseEvent(readStdinJson());
 
   const { engine } = openEngine();
   const handOver = new HandOver();

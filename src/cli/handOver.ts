@@ -7,7 +7,7 @@ import { Pending } from './relay/pending';
 import { openEngine, supervise } from './runtime';
 
 /** Internal: only another copy of the command line calls it. */
-export const HAND_OVER_COMMAND = 'run-handed-over';
+const HAND_OVER_COMMAND = 'run-handed-over';
 
 interface Parcel {
   event: HookEvent;
@@ -49,7 +49,7 @@ function deliver(parcel: Parcel): Promise<void> {
 
 /** The copy's side. It reads the hooks afresh and takes them through the trust gate itself. */
 export async function runHandedOver(): Promise<number> {
-  const { event, options } = (await readStdinJson()) as Parcel;
+  const { event, options } = readStdinJson() as Parcel;
   const { engine } = openEngine();
   const relayed = options.agent === RELAY_OPTIONS.agent;
   const session = engine.session({

@@ -1,5 +1,4 @@
-import { statSync } from 'node:fs';
-import { text } from 'node:stream/consumers';
+import { fstatSync, readFileSync, statSync } from 'node:fs';
 import { messageOf } from '../hooks/errors';
 import { realPath } from '../hooks/paths';
 
@@ -11,9 +10,9 @@ export function realFolder(given = process.cwd()): string {
   return realPath(given);
 }
 
-export async function readStdinJson(): Promise<unknown> {
+export function readStdinJson(): unknown {
   // The decoder drops a byte-order mark, which PowerShell puts in front.
-  const json = process.stdin.isTTY ? '' : await text(process.stdin);
+  const json = fstatSync(0).isCharacterDevice() ? '' : new TextDecoder().decode(readFileSync(0));
   if (json.trim() === '') throw new Error('There is no event on stdin. Pipe one in as JSON.');
   try {
     return JSON.parse(json);

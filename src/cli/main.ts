@@ -1,23 +1,18 @@
-#!/usr/bin/env node
 import { version } from '../../package.json';
 import { messageOf } from '../hooks/errors';
-import { check } from './check';
-import { fire } from './fire';
-import { HAND_OVER_COMMAND, runHandedOver } from './handOver';
 import { HELP } from './help';
-import { list } from './list';
-import { relay } from './relay/relay';
-import { print, printError, survivePipeErrors } from './terminal';
+import { print, printError } from './terminal';
 
 /** Takes the arguments after the command's name, and gives the exit code. */
-type Command = (args: string[]) => number | Promise<number>;
+type Command = (args: string[]) => Promise<number>;
 
+// Each is loaded when it is called, since the relay must start fast.
 const COMMANDS = new Map<string, Command>([
-  ['list', list],
-  ['check', check],
-  ['fire', fire],
-  ['relay', relay],
-  [HAND_OVER_COMMAND, runHandedOver],
+  ['list', async (args) => (await import('./list')).list(args)],
+  ['check', async (args) => (await import('./check')).check(args)],
+  ['fire', async (args) => (await import('./fire')).fire(args)],
+  ['relay', async (args) => (await import('./relay/relay')).relay(args)],
+  ['run-handed-over', async () => (await import('./handOver')).runHandedOver()],
 ]);
 
 async function main(argv: string[]): Promise<number> {
@@ -37,7 +32,6 @@ function show(text: string): number {
   return 0;
 }
 
-survivePipeErrors();
 // Not process.exit, which drops output that a pipe has not taken yet.
 main(process.argv.slice(2)).then(
   (code) => (process.exitCode ??= code),

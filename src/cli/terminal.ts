@@ -2,7 +2,8 @@ import { codeOf } from '../hooks/errors';
 import { visibleText } from '../hooks/text';
 
 /** A reader that leaves early, like `head`, must not change the exit code: it may be a guard's verdict. */
-export function survivePipeErrors(): void {
+function survivePipeErrors(): void {
+  if (process.stderr.listenerCount('error') > 0) return;
   process.stderr.on('error', () => undefined);
   process.stdout.on('error', (error: Error) => {
     if (codeOf(error) === 'EPIPE') return;
@@ -12,14 +13,17 @@ export function survivePipeErrors(): void {
 }
 
 export function print(lines: string[]): void {
+  survivePipeErrors();
   process.stdout.write(asText(lines));
 }
 
 export function printError(lines: string[]): void {
+  survivePipeErrors();
   process.stderr.write(asText(lines));
 }
 
 export function printJson(value: object): void {
+  survivePipeErrors();
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 

@@ -11,6 +11,8 @@ import { storedRun, type StoredRun } from './runs';
 
 const FORMAT = 1;
 export const MAX_LETTERS = 500;
+/** VS Code writes its state to disk a moment after it says that it has stored it. */
+const KEEP_AFTER_COLLECTING_MS = 10_000;
 const UNEVENTFUL = '.quiet.json';
 
 const trace = v.object({
@@ -33,6 +35,7 @@ export class Inbox {
   private readonly folder: string;
   /** Files of a newer Hookline, which are left for it. */
   private readonly unknown = new Set<string>();
+  private readonly collectedAt = new Map<string, number>();
 
   constructor(places: Places, projectFolder: string) {
     this.folder = statePath(places, 'inbox', hash(projectFolder));
@@ -58,13 +61,14 @@ export class Inbox {
     for (const name of dropped) rmSync(path.join(this.folder, name), { force: true });
   }
 
-  /** Hands over what has arrived, oldest first, and deletes it only once `keep` has stored it. */
-  async collect(keep: (letters: Letter[]) => Promise<void>): Promise<void> {
+  /** Hands over what has arrived, oldest first, and deletes it only well after `keep` has stored it. */
+  async collect(keep: (letters: Letter[]) => Promise<void>, now = Date.now()): Promise<void> {
     const names = await readdir(this.folder).catch(() => []);
     const letters: Letter[] = [];
     const done: string[] = [];
     for (const name of names.filter((each) => each.endsWith('.json') && !this.unknown.has(each)).sort()) {
       const file = path.join(this.folder, name);
+      if (this.collectedAt.has(file)) continue;
       const text = await readFile(file, 'utf8').catch(() => undefined);
       const stored = parseRecord(text ?? '');
       if (Number(stored?.format) > FORMAT) this.unknown.add(name);
@@ -72,6 +76,11 @@ export class Inbox {
       if (v.is(letter, stored)) letters.push(stored);
     }
     if (letters.length > 0) await keep(letters);
-    await Promise.all(done.map((file) => rm(file, { force: true })));
+    for (const file of done) this.collectedAt.set(file, now);
+    for (const [file, at] of this.collectedAt) {
+      if (now - at < KEEP_AFTER_COLLECTING_MS) return;
+      await rm(file, { force: true });
+      this.collectedAt.delete(file);
+    }
   }
 }

@@ -48,7 +48,7 @@ export class RunLog {
 
   add(run: StoredRun): void {
     this.load();
-    this.insert(run);
+    if (run.at >= this.clearedAt(run.hookId)) this.insert(run);
     this.saveSoon();
   }
 
@@ -93,12 +93,15 @@ export class RunLog {
     for (const run of stored.runs)
       if (v.is(storedRun, run)) all.set(run.hookId, [...(all.get(run.hookId) ?? []), run]);
     for (const [hookId, runs] of all) {
-      const clearedAt = Math.max(this.cleared[hookId] ?? 0, this.cleared[EVERY_HOOK] ?? 0);
       this.replace(
         hookId,
-        runs.filter((run) => run.at >= clearedAt),
+        runs.filter((run) => run.at >= this.clearedAt(hookId)),
       );
     }
+  }
+
+  private clearedAt(hookId: string): number {
+    return Math.max(this.cleared[hookId] ?? 0, this.cleared[EVERY_HOOK] ?? 0);
   }
 
   private insert(run: StoredRun): void {

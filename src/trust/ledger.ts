@@ -1,4 +1,6 @@
 import { FileCache } from '../hooks/fileCache';
+import { isToolEvent } from '../hooks/events';
+import { CORE_TOOLS, testMatcher } from '../hooks/match/matcher';
 import { statePath, type Places } from '../hooks/places';
 import { memoize, parseRecord } from '../hooks/values';
 import { Decisions, readSettings, type DecisionSource } from './decisions';
@@ -13,7 +15,7 @@ export function ledgerPath(places: Places): string {
   return statePath(places, 'ledger.json');
 }
 
-/** The first line names the events that approved hooks listen for, which is all that the relay's launcher reads. */
+/** The first line names the events and tools that approved hooks listen for, which is all that the relay's launcher reads. */
 export function ledgerText(records: Records): string {
   const decisions = new Decisions(
     records,
@@ -26,7 +28,12 @@ export function ledgerText(records: Records): string {
     ...trusted.flatMap((file) => file.hooks),
     ...own.flatMap(([, roster]) => roster.value.present),
   ];
-  const events = new Set(hooks.map(({ event }) => event));
+  const events = new Set(
+    hooks.flatMap(({ event, matcher }) => {
+      const tools = isToolEvent(event) ? CORE_TOOLS.filter((tool) => testMatcher(matcher, tool)) : [];
+      return [event, ...tools.map((tool) => `${event}:${tool}`)];
+    }),
+  );
   return `${LEDGER_START}${[...events].join(' ')}",\n${JSON.stringify(records).slice(1)}\n`;
 }
 

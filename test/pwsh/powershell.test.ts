@@ -1,9 +1,13 @@
 import assert from 'node:assert/strict';
+import { readFileSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { statePath } from '../../src/hooks/places';
 import { findProgram, searchPath } from '../../src/hooks/process/environment';
 import { LocalRunner } from '../../src/hooks/process/localRunner';
+import { connectedWorld } from '../copilot/support/connected';
 import { cleanEnv, scratchDir, write } from '../support/scratch';
+import { bash, hooksFile } from '../support/world';
 
 const CACHE = path.join(homedir(), '.cache/hookline/powershell');
 
@@ -93,5 +97,23 @@ describe('hooks in PowerShell', () => {
     assert.match(stderr, /é refused/);
     assert.doesNotMatch(stderr, /CLIXML/);
     assert.ok(!stderr.includes('\x1b'));
+  });
+
+  it("runs Copilot's relay, asks when it is broken, and passes after an uninstall", async () => {
+    const { personal, connection, places, extensionDir } = await connectedWorld();
+    personal(hooksFile('PreToolUse', 'cat >&2; exit 2'));
+    const [{ powershell }] = JSON.parse(readFileSync(connection.file, 'utf8')).hooks.PreToolUse;
+    const answer = async () => {
+      const launch = { program: 'pwsh', args: ['-NoProfile', '-NonInteractive', '-Command', powershell] };
+      const stdin = JSON.stringify({ ...bash('echo é'), cwd });
+      const { exitCode, stdout } = await runner.run({ launch, cwd, env: {}, stdin, timeoutMs: 25_000 });
+      assert.equal(exitCode, 0);
+      return stdout;
+    };
+    assert.match(await answer(), /"deny".*echo é/);
+    rmSync(statePath(places), { recursive: true });
+    assert.match(await answer(), /"ask".*repairs it/);
+    rmSync(extensionDir, { recursive: true });
+    assert.equal((await answer()).trim(), '{}');
   });
 });

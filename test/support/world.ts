@@ -14,7 +14,8 @@ import { DecisionStore } from '../../src/trust/store';
 import { cleanEnv, ROOT, scratchDir, write } from './scratch';
 
 const worlds: { dispose() }[] = [];
-afterEach(() => Promise.all(worlds.splice(0).map((world) => world.dispose())));
+// The benchmarks use worlds too, outside mocha.
+globalThis.afterEach?.(() => Promise.all(worlds.splice(0).map((world) => world.dispose())));
 
 /** Stands in for one value of VS Code's state, which is stored as JSON. */
 export function memorySlot(value?) {

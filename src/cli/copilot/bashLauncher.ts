@@ -6,6 +6,7 @@ import { LEDGER_START, ledgerPath } from '../../trust/ledger';
 import {
   brokenAnswer,
   extensionStem,
+  pendingFolder,
   relayEnvironment,
   relayPath,
   uninstalledAnswer,
@@ -47,15 +48,24 @@ export function bashLauncher(installation: Installation): string {
 
   return `# Written by Hookline each time it starts. Copilot's hook commands source it.
 
+# Takes the start of the payload, and from it the tool's name. Edit is left out, as it may stand for Read or Write.
+peek() {
+  local LC_ALL=C pattern='^[{][^{]*"tool_name":"(Bash|Read|Write|Grep|Glob)"'
+  IFS= read -r -d '' -n 600 head
+  [[ $head =~ $pattern ]] && tool=:\${BASH_REMATCH[1]}
+}
+
 # Whether a hook that needs no trust, or one that is trusted, may be listening for the event.
 has_hooks() {
   local LC_ALL=C file text ledger=${quoteWord(ledgerPath(places))} name=\${1//Tool/.?Tool.?}
   name=\${name//Prompt/.?Prompt.?}
   name=\${name//Session/Session.?}
   name=\${name//Failure/.?Failure}
-  for file in ${quoteWord(relayPath(installation, 'pending'))}/*; do [ -e "$file" ] && return; done
+  for file in ${quoteWord(pendingFolder(places))}/*; do [ -e "$file" ] && return; done
   if [ -e "$ledger" ]; then
-    IFS= read -r text <"$ledger" && [[ $text == ${quoteWord(LEDGER_START)}*'",' && $text != *"$1"* ]] || return 0
+    IFS= read -r text <"$ledger" && [[ $text == ${quoteWord(LEDGER_START)}*'",' ]] || return 0
+    # A command that fails arrives as PostToolUse.
+    [[ $text == *"$1$tool"* || $text == *"$1Failure$tool"* ]] && return
   fi
   shopt -s nocasematch
   for file in ${pathsOf('managed', 'personal')}; do
@@ -80,11 +90,14 @@ has_files() {
 }
 
 relay() {
+  local head= tool=
+  [[ $1 == *Tool* ]] && peek
   has_hooks "$1" || { [ "$1" = SessionStart ] && has_files; } || return 0
   local runtime=${quoteWord(runtime)}
   # An editor update can move its program.
   [ -x "$runtime" ] || runtime=node
-  ${variables.join(' ')} "$runtime" ${quoteWord(relayPath(installation, 'cli.js'))} relay copilot
+  { printf %s "$head"; command -p cat; } |
+    ${variables.join(' ')} "$runtime" ${quoteWord(relayPath(installation, 'cli.js'))} relay copilot
 }
 `;
 }

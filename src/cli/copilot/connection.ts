@@ -9,7 +9,7 @@ import { hooksFilePath, relayPath, type Installation } from './installation';
 import { powershellCommand } from './powershellLauncher';
 
 /** The built files of the command line, the entry point last. */
-const PROGRAM = ['cli.js'];
+const PROGRAM = ['yaml.js', 'program.js', 'cli.js'];
 
 /** Hookline's one file among Copilot's hooks, and what that file starts. */
 export class Connection {
@@ -32,6 +32,7 @@ export class Connection {
         await readFile(path.join(installation.extensionDir, 'dist', name)),
       );
     }
+    await rm(relayPath(installation, 'compiled'), { recursive: true, force: true });
     // A package.json further up could make Node.js take the copy for an ES module.
     await ensure(relayPath(installation, 'package.json'), '{ "type": "commonjs" }\n');
     await ensure(relayPath(installation, LAUNCHER), bashLauncher(installation));

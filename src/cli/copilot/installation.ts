@@ -14,6 +14,11 @@ export function relayPath({ places }: Pick<Installation, 'places'>, name = ''): 
   return statePath(places, 'relay', name);
 }
 
+/** While anything waits here for a session, every event goes through the whole relay. */
+export function pendingFolder(places: Places): string {
+  return relayPath({ places }, 'pending');
+}
+
 /** The extension's folder without its version, and whether it had one. An update changes only the version. */
 export function extensionStem({ extensionDir }: Installation): { stem: string; wildcard: string } {
   const name = path.basename(extensionDir).replace(/(?<=-)\d+\.\d+\.\d+.*$/, '');

@@ -1,7 +1,5 @@
 import type { Notice } from '../../api';
 import type { Engine } from '../../hooks/engine';
-import { messageOf } from '../../hooks/errors';
-import { isGuardEvent } from '../../hooks/events';
 import type { HookSession } from '../../hooks/session';
 import { hooksOn } from '../../hooks/sources/group';
 import { HandOver } from '../handOver';
@@ -10,14 +8,8 @@ import { deadlineMs } from './deadline';
 import { RELAY_OPTIONS } from './options';
 import { show, showNotice } from './progress';
 import type { Step } from './steps';
+import { crashMessage, unchecked } from './unchecked';
 import { combine, verdict, verdictOf, type Verdict } from './verdict';
-
-/** For hooks that could not do their work. A step that is still ahead needs the user's word. */
-export function unchecked(event: string, cause: string): Verdict {
-  if (isGuardEvent(event)) return verdict('ask', cause);
-  show(cause);
-  return verdict('proceed');
-}
 
 /** Takes the steps of one of Copilot's events through the hooks, within the deadline. */
 export class Hearing {
@@ -78,8 +70,4 @@ export class Hearing {
     const hooks = engine.loader.groups(folder).flatMap((group) => hooksOn(group, event));
     return hooks.some((placed) => !judge.switchHold(placed));
   }
-}
-
-export function crashMessage(error: unknown): string {
-  return `Hookline could not run your hooks: ${messageOf(error)} If this goes on, run "Hookline: Disconnect Copilot" in VS Code.`;
 }

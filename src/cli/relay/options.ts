@@ -17,6 +17,14 @@ export const RELAY_OPTIONS = {
   leavesOut: isLeftToCopilot,
 } satisfies HookSessionOptions;
 
+/** Whether the group has hooks that Copilot runs by itself, outside Hookline's trust and switches. */
+export function copilotRunsItself({ kind, path: folder, files }: Group): boolean {
+  const hasSuchHooks = files.some(
+    ({ name, content }) => FILES_COPILOT_RUNS.includes(name) && content?.hooks.length,
+  );
+  return kind === 'folder' && hasSuchHooks && copilotRoot(folder) === folder;
+}
+
 function isLeftToCopilot(group: Group, file: string, event: HookEvent): boolean {
   // Copilot runs these guards too, but gives them fields that they cannot read.
   if (event.hook_event_name === 'PreToolUse' && FILE_TOOLS.includes(event.tool_name)) return false;

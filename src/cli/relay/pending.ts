@@ -3,7 +3,8 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, unlinkSync } f
 import path from 'node:path';
 import { writePrivate } from '../../history/privateFiles';
 import { hash } from '../../hooks/hash';
-import { statePath, type Places } from '../../hooks/places';
+import type { Places } from '../../hooks/places';
+import { pendingFolder } from '../copilot/installation';
 
 const KEEP_MS = 60 * 60 * 1000;
 
@@ -14,7 +15,7 @@ export class Pending {
   private readonly haltMark: string;
 
   constructor(places: Places, sessionId: string) {
-    this.folder = statePath(places, 'relay', 'pending');
+    this.folder = pendingFolder(places);
     this.prefix = `${hash(sessionId)}-`;
     this.haltMark = path.join(this.folder, `${this.prefix}halted`);
   }

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import type { Notice } from '../../api';
 import { noticeLabel } from '../../hooks/notices';
 import { visibleText } from '../../hooks/text';
@@ -6,7 +7,8 @@ import { visibleText } from '../../hooks/text';
 const SHOWN: Notice['kind'][] = ['message', 'failure', 'warning', 'withheld', 'halt'];
 
 export function send(line: object): void {
-  process.stdout.write(`${JSON.stringify(line)}\n`);
+  // Setting up process.stdout would take longer than the rest of a call that matches nothing.
+  writeFileSync(1, `${JSON.stringify(line)}\n`);
 }
 
 /** Copilot shows such a line to the user, and does not take it for the answer. */

@@ -12,13 +12,6 @@ const settingsFiles = new FileCache(MAX_FILE_BYTES, (content, file) =>
   readHooksFile(file, content, 'claude'),
 );
 
-/** Whether the group has hooks that Copilot runs by itself, outside Hookline's trust and switches. */
-export function copilotRunsItself({ kind, files }: Group): boolean {
-  return (
-    kind === 'folder' && files.some(({ format, content }) => format === 'claude' && content?.hooks.length)
-  );
-}
-
 /** The file with which a folder tells Copilot to skip every hook, and so the relay too. */
 export function relaySilencedBy({ kind, path: folder, files }: Group): string | undefined {
   if (kind !== 'folder') return undefined;

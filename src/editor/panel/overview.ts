@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { COPILOT_AGENT } from '../../cli/copilot/constants';
+import { copilotRunsItself } from '../../cli/relay/options';
 import { isFired } from '../../hooks/events';
 import { TOOL_NAMES } from '../../hooks/parse/hooksFile';
 import { isInside } from '../../hooks/paths';
@@ -17,7 +18,6 @@ import type {
   Overview,
   TrustView,
 } from '../../webview/protocol';
-import { copilotRunsItself } from '../copilot/disclosures';
 import { statusReader } from '../hookStatus';
 import { RESTRICTED, type Services } from '../services';
 import { factsOf } from './hookFacts';

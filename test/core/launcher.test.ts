@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { Connection } from '../../src/cli/copilot/connection';
+import { Inbox, MAX_LETTERS } from '../../src/history/inbox';
+import { RunLog } from '../../src/history/runLog';
+import { statePath } from '../../src/hooks/places';
+import { ROOT, scratchDir, write } from '../support/scratch';
+import { createWorld, hooksFile, memorySlot } from '../support/world';
+
+const OWN = '.hookline/hooks.json';
+
+/** A connection whose runtime leaves a mark when it starts. */
+async function connected() {
+  const world = createWorld({ home: scratchDir("a b$x'é") });
+  const extensionDir = scratchDir('hookline-1.0.0');
+  write(extensionDir, 'package.json', {});
+  symlinkSync(path.join(ROOT, 'dist'), path.join(extensionDir, 'dist'));
+  const runtime = write(scratchDir(), 'node', `#!/bin/sh\n: > started\nexec '${process.execPath}' "$@"\n`);
+  const connection = new Connection({
+    places: world.places,
+    copilotHome: scratchDir(),
+    runtime,
+    extensionDir,
+  });
+  await connection.connect();
+
+  function call(event, tool_name?, tool_input: object = { command: 'ls', path: 'a' }) {
+    rmSync(path.join(world.folder, 'started'), { force: true });
+    const { hooks } = JSON.parse(readFileSync(connection.file, 'utf8'));
+    const input = JSON.stringify({ hook_event_name: event, cwd: world.folder, tool_name, tool_input });
+    const { status, stdout } = spawnSync('bash', ['--norc', '-c', hooks[event][0].bash], {
+      input,
+      cwd: world.folder,
+      env: world.env,
+      encoding: 'utf8',
+    });
+    assert.equal(status, 0);
+    return {
+      started: world.read('started') !== undefined,
+      answer: JSON.parse(stdout.trim().split('\n').at(-1) || '{}'),
+    };
+  }
+  return { world, call, extensionDir, runtime };
+}
+
+describe("the relay's launcher", () => {
+  it('starts Node.js only for events and tools that a trusted hook listens for', async () => {
+    const { world, call } = await connected();
+    assert.deepEqual([call('SessionStart').started, call('PreToolUse', 'Bash').started], [false, false]);
+
+    world.write(OWN, {
+      hooks: {
+        ...hooksFile('PreToolUse', { matcher: '^Wr', command: 'exit 2' }).hooks,
+        ...hooksFile('PostToolUseFailure', { matcher: 'bash', command: 'true' }).hooks,
+      },
+    });
+    assert.deepEqual([call('SessionStart').started, call('PreToolUse', 'Write').started], [true, false]);
+
+    await world.trust();
+    const started = (event) =>
+      ['Bash', 'Read', 'Write', 'Edit', 'other'].filter((tool) => call(event, tool).started);
+    assert.deepEqual(started('PreToolUse'), ['Write', 'Edit', 'other']);
+    assert.deepEqual(started('PostToolUse'), ['Bash', 'Edit', 'other']);
+    assert.equal(call('Stop').started, false);
+    assert.equal(call('PreToolUse', 'other', { a: 1, tool_name: 'Read' }).started, true);
+    assert.equal(
+      call('PreToolUse', 'Write', { path: 'a', file_text: 'é'.repeat(500_000) }).answer.permissionDecision,
+      'deny',
+    );
+
+    writeFileSync(world.ledger.file, 'damaged');
+    assert.equal(call('Stop').started, true);
+  });
+
+  const guard = JSON.stringify(hooksFile('PreToolUse', 'exit 2'));
+  for (const [spelling, content] of [
+    ['plainly', guard],
+    ['in snake case', guard.replace('PreToolUse', 'pre_tool_use')],
+    ['with an escape', guard.replace('PreToolUse', '\\u0050reToolUse')],
+    ['in UTF-16', Buffer.from(`\uFEFF${guard}`, 'utf16le')],
+  ]) {
+    it(`runs a personal guard whose event is written ${spelling}`, async () => {
+      const { world, call } = await connected();
+      world.personal(content);
+      assert.equal(call('PreToolUse', 'Bash').answer.permissionDecision, 'deny');
+    });
+  }
+
+  it('works across an update, and asks when its own files are gone', async () => {
+    const { world, call, extensionDir, runtime } = await connected();
+    world.personal(guard);
+    renameSync(extensionDir, extensionDir.replace('1.0.0', '1.1.0'));
+    rmSync(runtime);
+    assert.equal(call('PreToolUse', 'Bash').answer.permissionDecision, 'deny');
+    rmSync(statePath(world.places), { recursive: true });
+    assert.match(
+      call('PreToolUse', 'Bash').answer.permissionDecisionReason,
+      /Start VS Code, which repairs it/,
+    );
+  });
+});
+
+describe('the inbox', () => {
+  const letter = (id, result = 'ran') => ({
+    runs: [{ id, hookId: 'a', at: Date.now() - 1, agent: 'Copilot', result, exitCode: 0, ms: 1 }],
+    traces: [],
+  });
+
+  it('gives each run once, also to a window that starts before it is deleted', async () => {
+    const { places, folder } = createWorld();
+    const log = new RunLog(memorySlot());
+    const keep = async (letters) => letters.forEach(({ runs }) => runs.forEach((run) => log.add(run)));
+    const inbox = new Inbox(places, folder);
+    inbox.post(letter('one'));
+    await assert.rejects(inbox.collect(() => Promise.reject(new Error('full'))));
+    await inbox.collect(keep);
+    await new Inbox(places, folder).collect(keep);
+    assert.equal(log.runsOf('a').length, 1);
+
+    log.clear();
+    await new Inbox(places, folder).collect(keep);
+    await inbox.collect(keep, Date.now() + 60_000);
+    assert.deepEqual(
+      [log.runsOf('a'), readdirSync(statePath(places, 'inbox'), { recursive: true }).length],
+      [[], 1],
+    );
+  });
+
+  it('is capped, and drops uneventful runs first', async () => {
+    const { places, folder } = createWorld();
+    const inbox = new Inbox(places, folder);
+    inbox.post(letter('blocked', 'blocked'));
+    for (let index = 0; index < MAX_LETTERS + 5; index++) inbox.post(letter(String(index)));
+    let ids = [];
+    await inbox.collect(async (letters) => void (ids = letters.map(({ runs }) => runs[0].id)));
+    assert.deepEqual([ids.length, ids.includes('blocked')], [MAX_LETTERS, true]);
+  });
+});
