@@ -29,5 +29,7 @@ function run(command) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-if (!matchesLockfile()) run('npm ci --include=dev --no-audit --no-fund');
-run('npm run --silent build');
+// npm also runs this to prepare a package from git, and then passes on its own --global and --dry-run.
+const LOCALLY = '--prefix . --global=false --location=project --dry-run=false --ignore-scripts';
+if (!matchesLockfile()) run(`npm ci ${LOCALLY} --include=dev --no-audit --no-fund`);
+run('node esbuild.mjs');

@@ -134,12 +134,11 @@ describe('the hook-management tool', () => {
   });
 
   it('leaves the file alone on a refusal, and keeps a byte-order mark otherwise', async () => {
-    let answer;
-    const { world, call } = setUp(() => answer);
+    const answers = [undefined, 'Apply'];
+    const { world, call } = setUp(() => answers.shift());
     world.write(OWN, '\uFEFF{ }');
     assert.match(await call(GUARD), /refused/);
     assert.equal(world.read(OWN), '\uFEFF{ }');
-    answer = 'Apply';
     await call(GUARD);
     assert.match(world.read(OWN), /^\uFEFF\{\n/);
   });
