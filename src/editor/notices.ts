@@ -1,5 +1,5 @@
 import type { Notice } from '../api';
-import { noticeLabel } from '../hooks/notices';
+import { noticeLabel, noticeText } from '../hooks/notices';
 import { cut } from '../hooks/text';
 import { inform, warn } from './messages';
 
@@ -11,5 +11,5 @@ export function showNotice(notice: Notice, agent: string): void {
     ? `${notice.hook.event} hook ${cut(notice.hook.command, 80)}, in ${agent}`
     : agent;
   const show = notice.kind === 'reminder' || notice.kind === 'message' ? inform : warn;
-  show(`${noticeLabel(notice)}: ${cut(notice.text.replace(/\s+/g, ' '), 500)} (${source})`);
+  show(`${noticeLabel(notice)}: ${noticeText(notice, 500).replace(/\s+/g, ' ')} (${source})`);
 }

@@ -1,5 +1,7 @@
 import type { HookEvent, Notice } from '../api';
 import { toolOf } from './events';
+import { redactOutput } from './redact';
+import { cut } from './text';
 
 /** How a notice is introduced, wherever it is shown. */
 export function noticeLabel({ kind, hook }: Notice): string {
@@ -16,6 +18,11 @@ export function noticeLabel({ kind, hook }: Notice): string {
     warning: 'Warning',
     withheld: 'Withheld',
   }[kind];
+}
+
+/** Chats are stored, so secrets are hidden. A rewrite is what will run, and stays as it is. */
+export function noticeText({ kind, text }: Notice, maxChars: number): string {
+  return cut(kind === 'rewrite' ? text : redactOutput(text), maxChars);
 }
 
 /** The step that a question is about, in full. */

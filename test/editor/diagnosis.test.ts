@@ -90,7 +90,7 @@ describe('diagnosis in the editor', () => {
     await panel.root.getByText('Not trusted', { exact: true }).waitFor();
 
     await trustFolder(window);
-    await window.chat('push', [toolCall('Bash', { command: 'git push' })]);
+    assert.doesNotMatch(await window.chat('push', [toolCall('Bash', { command: 'git push' })]), /ghp_/);
     await button(row, 'Recent runs (2)').waitFor();
     assert.match(await panel.hook(executing).innerText(), /downloads and runs code/i);
     assert.doesNotMatch(await panel.root.locator('body').innerHTML(), /ghp_/);

@@ -130,6 +130,7 @@ export class Chat {
       showTrustCard(view, review, flow);
       if (!waits) return;
       await flow.settled(review, view.signal);
+      if (this.review()?.trust === 'trusted') view.say('*Trusted*');
     }
   }
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { AgentUi, Answer, Question, Step } from '../../agent/ui';
 import type { Notice } from '../../api';
-import { noticeLabel, stepOf } from '../../hooks/notices';
+import { noticeLabel, noticeText, stepOf } from '../../hooks/notices';
 import type { HookQuestion } from '../../hooks/session';
 import { count, cut } from '../../hooks/text';
 import type { Buttons } from './buttons';
@@ -107,7 +107,7 @@ export class TurnView implements AgentUi {
 
 function noticeMarkdown(notice: Notice): string {
   const { kind, hook } = notice;
-  const text = cut(notice.text, MAX_NOTICE_CHARS);
+  const text = noticeText(notice, MAX_NOTICE_CHARS);
   const link = kind === 'withheld' ? ` [Open Hooks Settings](command:${OPEN_SETTINGS})` : '';
   const head = `**${noticeLabel(notice)}:** ${kind === 'rewrite' ? code(text) : plain(text)}${link}`;
   if (!hook) return head;
