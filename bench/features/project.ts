@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createWorld, hooksFile } from '../../test/support/world';
+
+export const HOOKS_FILE = '.hookline/hooks.json';
+/** Longer than a new file is read again in spite of an unchanged stamp. */
+const SETTLE_MS = 60;
+
+const SCRIPT = `#!/bin/sh\n${'grep -q "rm -rf" "$1" && { echo Blocked >&2; exit 2; }\n'.repeat(40)}`;
+const LONG_COMMAND = `input=$(cat); ${`echo "$input" | jq -r '.tool_input.file_path' | grep -q '\\.env$' && exit 2; `.repeat(26)}`;
+
+/** Of ten hooks, three start a script of their own, five have a rule, one is long and one has a mistake. */
+function handler(index: number) {
+  const script = `"$CLAUDE_PROJECT_DIR"/scripts/check-${index}.sh`;
+  if (index % 10 === 0) return { matcher: 'Write', command: `${LONG_COMMAND} : ${index}` };
+  if (index % 10 === 1) return { matcher: 'Edit', command: `prettier --write "$FILE_${index}" $TOOL_INPUT` };
+  if (index % 10 < 5) return { matcher: 'Edit|Write', command: script, timeout: 30 };
+  return { matcher: 'Bash', if: `Bash(deploy-${index} *)`, command: `echo 'Not ${index}' >&2; exit 2` };
+}
+
+/** A trusted project with this many hooks. */
+export async function project(size: number) {
+  const world = createWorld();
+  const handlers = Array.from({ length: size }, (_, index) => handler(index));
+  const scripts = handlers.flatMap(({ command }) => /scripts\/.*/.exec(command) ?? []);
+  for (const script of scripts) world.write(script, SCRIPT);
+  let edits = 0;
+
+  /** Changes one hook. */
+  async function edit() {
+    handlers.at(-1).command = `echo 'Edit ${++edits}' >&2; exit 2`;
+    world.write(HOOKS_FILE, hooksFile('PreToolUse', ...handlers));
+    await sleep(SETTLE_MS);
+  }
+
+  await edit();
+  await world.trust();
+  return { ...world, size, scripts, edit, label: `${size.toLocaleString('en-US')} hooks` };
+}
+
+export type Project = Awaited<ReturnType<typeof project>>;
