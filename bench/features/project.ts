@@ -22,7 +22,7 @@ export async function project(size: number) {
   const world = createWorld();
   const handlers = Array.from({ length: size }, (_, index) => handler(index));
   const scripts = handlers.flatMap(({ command }) => /scripts\/.*/.exec(command) ?? []);
-  for (const script of scripts) world.write(script, SCRIPT);
+  for (const script of scripts) world.write(script, `${SCRIPT}# ${script}\n`);
   let edits = 0;
 
   /** Changes one hook. */

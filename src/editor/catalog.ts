@@ -7,7 +7,7 @@ import type { Problem } from '../hooks/hook';
 import { realPath } from '../hooks/paths';
 import { Signal } from '../hooks/signal';
 import { hooksOf, type Group, type PlacedHook } from '../hooks/sources/group';
-import { uniqueBy } from '../hooks/values';
+import { getOrAdd, uniqueBy } from '../hooks/values';
 import { foldersFor } from '../trust/gate';
 import { reviewOf, type Review } from '../trust/review';
 import type { DecisionStore } from '../trust/store';
@@ -26,6 +26,8 @@ export class Catalog implements vscode.Disposable {
   /** When every source was last read without a failure. */
   lastGoodScan?: number;
   private seen: unknown[] = [];
+  /** Set while a change is announced, so that its listeners share one check of each group. */
+  private checked?: Map<Group, Problem[]>;
   private soon?: NodeJS.Timeout;
   private readonly subscriptions: vscode.Disposable;
 
@@ -99,13 +101,15 @@ export class Catalog implements vscode.Disposable {
     return this.groups().flatMap((group) => this.problemsOf(group));
   }
 
-  problemsOf(group: Group): Problem[] {
+  problemsOf(group: Group): readonly Problem[] {
     const { gate, places } = this.engine;
-    return problemsOf(group, {
-      folders: this.folders,
-      home: places.home,
-      shareTranscript: gate.now().decisions.settings.shareTranscript,
-    });
+    const check = (): Problem[] =>
+      problemsOf(group, {
+        folders: this.folders,
+        home: places.home,
+        shareTranscript: gate.now().decisions.settings.shareTranscript,
+      });
+    return this.checked ? getOrAdd(this.checked, group, check) : check();
   }
 
   /** Where Copilot is connected and yet runs none of these hooks. */
@@ -150,7 +154,12 @@ export class Catalog implements vscode.Disposable {
     this.seen = now;
     if (groups.every(({ files }) => files.every((file) => file.content?.readable !== false)))
       this.lastGoodScan = Date.now();
-    this.changed.emit();
+    this.checked = new Map();
+    try {
+      this.changed.emit();
+    } finally {
+      this.checked = undefined;
+    }
   }
 
   dispose(): void {

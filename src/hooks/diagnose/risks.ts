@@ -34,10 +34,13 @@ const RISKS: Record<string, (line: ShellLine) => boolean> = {
 };
 
 /** What the command itself visibly does. Its scripts are not looked into. */
-export const risksOf = memoize((hook: Hook): string[] => {
-  const line = lineOfHook(hook);
-  return Object.entries(RISKS).flatMap(([label, applies]) => (applies(line) ? [label] : []));
-});
+export function risksOf(hook: Hook): string[] {
+  return risksIn(lineOfHook(hook));
+}
+
+const risksIn = memoize((line: ShellLine): string[] =>
+  Object.entries(RISKS).flatMap(([label, applies]) => (applies(line) ? [label] : [])),
+);
 
 /** A command and what it wraps, each as `program arg arg `. */
 const summariesOf = memoize((command: SimpleCommand): string[] =>
@@ -47,7 +50,7 @@ const summariesOf = memoize((command: SimpleCommand): string[] =>
 );
 
 function runs(commands: SimpleCommand[], pattern: RegExp): boolean {
-  return commands.flatMap(summariesOf).some((summary) => pattern.test(summary));
+  return commands.some((command) => summariesOf(command).some((summary) => pattern.test(summary)));
 }
 
 function runsDownload({ commands }: ShellLine): boolean {

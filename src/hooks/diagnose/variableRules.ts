@@ -27,9 +27,10 @@ const unsetVariables = memoize((hook: Hook): string[] => {
 export function checkVariables(hook: Hook): Finding[] {
   const { commands } = lineOfHook(hook);
   // What is sourced or evaluated may set anything.
-  const setsUnseen = commands.some(({ words }) => /^(source|\.|eval)$/.test(programName(words[0])));
+  const setsUnseen = (): boolean =>
+    commands.some(({ words }) => /^(source|\.|eval)$/.test(programName(words[0])));
   const invented = unsetVariables(hook).filter(
-    (name) => !setsUnseen && INVENTED.some((pattern) => pattern.test(name)),
+    (name) => INVENTED.some((pattern) => pattern.test(name)) && !setsUnseen(),
   );
   const template = TEMPLATE.exec(commandLine(hook))?.[0];
   const hasShell = !hook.args || commands.some((command) => startedBy(command).inline);

@@ -2,6 +2,7 @@ import { quoteWord, type Behaviour } from '../hook';
 import { memoize } from '../values';
 import { startedBy } from './interpreters';
 import { parseShell, type Scope, type ShellLine } from './line';
+import { sharedByText } from './sharedByText';
 
 export const PLACEHOLDER = /\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA)\}/g;
 
@@ -13,10 +14,13 @@ export function usesPowerShell(hook: Behaviour): boolean {
   );
 }
 
+/** An edit makes every hook of its file anew. The unchanged ones keep their line, and what is known about it. */
+const lineOf = sharedByText(parseWithNested);
+
 /** What a hook runs, as shell commands: those in `bash -c '…'` and `eval` included. */
 export const lineOfHook = memoize((hook: Behaviour): ShellLine => {
-  if (hook.args) return parseWithNested([hook.command, ...hook.args].map(asShellWord).join(' '));
-  return parseWithNested(usesPowerShell(hook) ? powerShellAsBash(hook.command) : hook.command);
+  if (hook.args) return lineOf([hook.command, ...hook.args].map(asShellWord).join(' '));
+  return lineOf(usesPowerShell(hook) ? powerShellAsBash(hook.command) : hook.command);
 });
 
 export function parseWithNested(source: string, depth = 0): ShellLine {

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import type { WordPart } from 'unbash';
 import type { Behaviour } from '../hook';
+import { getOrAdd, memoize } from '../values';
 import { lineOfHook } from './hookLine';
 import { startedBy } from './interpreters';
-import { programName, toWord, type Scope, type Word } from './line';
+import { programName, toWord, type Scope, type ShellLine, type Word } from './line';
 
 export interface StartedScript {
   path: string;
@@ -20,9 +21,18 @@ export interface Surroundings {
 type Variables = Map<string, string | undefined>;
 
 const MAX_PATH_CHARS = 4096;
+const MAX_SURROUNDINGS = 100;
+
+const knownScripts = memoize<ShellLine, Map<string, StartedScript[]>>(() => new Map());
 
 /** The files that a hook starts as a program or as an interpreter's script, whether or not they exist. */
-export function startedScripts(hook: Behaviour, { cwd, home, pluginRoot }: Surroundings): StartedScript[] {
+export function startedScripts(hook: Behaviour, surroundings: Surroundings): readonly StartedScript[] {
+  const line = lineOfHook(hook);
+  const key = [surroundings.cwd, surroundings.home, surroundings.pluginRoot].join('\0');
+  return getOrAdd(knownScripts(line), key, () => scriptsIn(line, surroundings), MAX_SURROUNDINGS);
+}
+
+function scriptsIn(line: ShellLine, { cwd, home, pluginRoot }: Surroundings): StartedScript[] {
   const variables: Variables = new Map(
     Object.entries({ CLAUDE_PROJECT_DIR: cwd, CLAUDE_PLUGIN_ROOT: pluginRoot, HOME: home }),
   );
@@ -30,7 +40,7 @@ export function startedScripts(hook: Behaviour, { cwd, home, pluginRoot }: Surro
   const folderOf = (scope: Scope | undefined): string =>
     scope ? (folders.get(scope) ?? folderOf(scope.parent)) : cwd;
 
-  return lineOfHook(hook).commands.flatMap((command) => {
+  return line.commands.flatMap((command) => {
     const here = folderOf(command.scope);
     variables.set('PWD', here);
     // In `A=1 $A/x` the shell expands the words before it assigns.

@@ -1,4 +1,5 @@
 import type { SyntaxNode } from 'unbash';
+import { memoize } from '../values';
 import { startedBy } from './interpreters';
 import { programName, type ShellLine, type SimpleCommand } from './line';
 
@@ -9,14 +10,14 @@ export function variableOf(node: SyntaxNode): string | undefined {
 }
 
 /** The variables that a line reads, and neither sets nor gives a default. */
-export function neededVariables({ nodes, commands }: ShellLine): string[] {
+export const neededVariables = memoize(({ nodes, commands }: ShellLine): readonly string[] => {
   const provided = new Set([...nodes.map(providedBy), ...commands.flatMap(setByArguments)]);
   const read = new Set([
     ...nodes.flatMap((node) => variableOf(node) ?? []),
     ...commands.flatMap(readWithoutShell),
   ]);
   return [...read].filter((name) => !provided.has(name));
-}
+});
 
 function providedBy(node: SyntaxNode): string | undefined {
   if (node.type === 'Assignment') return node.name;
