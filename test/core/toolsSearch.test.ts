@@ -46,6 +46,14 @@ describe('the search tools', () => {
     assert.deepEqual(await names(grep, { pattern: 'hit', path: 'out' }), ['out/a.js']);
   });
 
+  it('Grep reads a large file to its end, and carries nothing over to the next', async () => {
+    put({ 'a.txt': `hit\n${'filler\n'.repeat(100_000)}hit\n`, 'b.txt': '', 'c.txt': 'h' });
+    assert.equal(
+      await text(grep, { pattern: 'hit', output_mode: 'content' }),
+      'a.txt:1:hit\na.txt:100002:hit',
+    );
+  });
+
   it('do not follow links out of the tree or in circles', async () => {
     put({ 'a.txt': 'hit' });
     symlinkSync(write(bench.home, 'private.txt', 'hit'), path.join(bench.cwd, 'out.txt'));

@@ -11,7 +11,7 @@ export function findFiles({ root, pattern }: GlobQuery, cwd: string, mayRead: Ma
     mayRead,
   );
   const filenames = matches
-    .map((file) => ({ file, changed: statOf(file)?.mtimeMs ?? 0 }))
+    .map(({ file }) => ({ file, changed: statOf(file)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.changed - a.changed)
     .slice(0, MAX_FILES)
     .map(({ file }) => file);

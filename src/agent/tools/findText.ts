@@ -1,13 +1,12 @@
-import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { cutEnd } from '../text';
+import { readBytes } from './readBytes';
 import type { Found, GrepQuery, MayRead } from './searchTypes';
 import { linesOf, withoutBom } from './textFile';
 import { shortPath } from './toolPaths';
 import { walk } from './walk';
 
-const MAX_FILE_BYTES = 32 * 2 ** 20;
 const MAX_LINE_LENGTH = 500;
 
 export function findText(query: GrepQuery, cwd: string, mayRead: MayRead): Found {
@@ -15,8 +14,9 @@ export function findText(query: GrepQuery, cwd: string, mayRead: MayRead): Found
   // One test of the whole text rules out most files, unless the pattern can object to a neighbouring line.
   const canTestWhole = !/\(\?<?!/.test(query.pattern);
   const found: Found = { filenames: [], lines: [], truncated: false, skipped: 0 };
-  for (const file of walk({ root: query.root, cwd, wanted: fileFilter(query.glob) })) {
-    if (!mayRead(file)) continue;
+  for (const walked of walk({ root: query.root, cwd, wanted: fileFilter(query.glob) })) {
+    if (!mayRead(walked)) continue;
+    const { file } = walked;
     const bytes = readBytes(file);
     if (!bytes) found.skipped++;
     if (!bytes || bytes.includes(0)) continue;
@@ -43,14 +43,6 @@ function fileFilter(glob: string | undefined): (relative: string) => boolean {
   if (!glob) return () => true;
   const matches = picomatch(glob, { dot: true });
   return glob.includes('/') ? matches : (relative) => matches(path.posix.basename(relative));
-}
-
-function readBytes(file: string): Buffer | undefined {
-  try {
-    return statSync(file).size > MAX_FILE_BYTES ? undefined : readFileSync(file);
-  } catch {
-    return undefined;
-  }
 }
 
 function* report(name: string, lines: string[], regex: RegExp, query: GrepQuery): Generator<string> {

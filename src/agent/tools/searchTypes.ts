@@ -44,5 +44,11 @@ export interface SearchResult extends Found {
   leftOut: number;
 }
 
+export interface WalkedFile {
+  file: string;
+  /** Where its links lead. */
+  real: string;
+}
+
 /** Whether a search may look at a file. */
-export type MayRead = (file: string) => boolean;
+export type MayRead = (walked: WalkedFile) => boolean;

@@ -1,16 +1,16 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { pathMatches, routesTo } from '../../hooks/match/pathRule';
+import { pathMatches } from '../../hooks/match/pathRule';
 import { findFiles } from './findFiles';
 import { findText } from './findText';
-import type { SearchJob, SearchResult } from './searchTypes';
+import type { SearchJob, SearchResult, WalkedFile } from './searchTypes';
 
 const { query, denied, ...bases } = workerData as SearchJob;
 let leftOut = 0;
 
 /** Asked before a file is read, so that the count says nothing about its content. */
-function mayRead(file: string): boolean {
+function mayRead({ file, real }: WalkedFile): boolean {
   if (denied.length === 0) return true;
-  const routes = routesTo(file, bases);
+  const routes = file === real ? [file] : [file, real];
   const isDenied = denied.some((pattern) => pathMatches(pattern, routes, bases));
   if (isDenied) leftOut++;
   return !isDenied;

@@ -2,6 +2,7 @@ import { readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
 import path from 'node:path';
 import { isInside, realPath } from '../../hooks/paths';
 import { inheritedIgnoreFiles, isIgnored, readIgnoreFile, type IgnoreFile } from './gitignore';
+import type { WalkedFile } from './searchTypes';
 
 export interface WalkOptions {
   root: string;
@@ -12,14 +13,21 @@ export interface WalkOptions {
 }
 
 /** The regular files under a folder, by name, or the root itself if it is one. Never leaves the tree. */
-export function* walk({ root, cwd, wanted, maxDepth = Infinity }: WalkOptions): Generator<string> {
+export function* walk({ root, cwd, wanted, maxDepth = Infinity }: WalkOptions): Generator<WalkedFile> {
   const realRoot = realPath(root);
 
-  function* visit(dir: string, prefix: string, inherited: IgnoreFile[], depth: number): Generator<string> {
+  function* visit(
+    dir: string,
+    prefix: string,
+    inherited: IgnoreFile[],
+    depth: number,
+  ): Generator<WalkedFile> {
     const entries = entriesOf(dir);
     const hasRules = entries.some(({ name }) => name === '.gitignore');
     const rules = hasRules ? [...readIgnoreFile(dir), ...inherited] : inherited;
     const parent = path.join(dir, path.sep);
+    // No link to a folder is followed, so only an entry that is a link itself has to be resolved.
+    const realParent = path.join(realRoot, prefix, path.sep);
     for (const entry of entries) {
       if (entry.name === '.git') continue;
       const file = parent + entry.name;
@@ -27,13 +35,14 @@ export function* walk({ root, cwd, wanted, maxDepth = Infinity }: WalkOptions): 
         if (depth >= maxDepth || isIgnored(rules, file, true)) continue;
         yield* visit(file, `${prefix}${entry.name}/`, rules, depth + 1);
       } else if (wanted(prefix + entry.name) && !isIgnored(rules, file, false)) {
-        if (entry.isFile() || (isInside(realRoot, realPath(file)) && statOf(file)?.isFile())) yield file;
+        const real = entry.isFile() ? realParent + entry.name : realPath(file);
+        if (entry.isFile() || (isInside(realRoot, real) && statOf(file)?.isFile())) yield { file, real };
       }
     }
   }
 
   if (statOf(root)?.isFile()) {
-    if (wanted(path.basename(root))) yield root;
+    if (wanted(path.basename(root))) yield { file: root, real: realRoot };
   } else {
     yield* visit(root, '', inheritedIgnoreFiles(root, cwd), 1);
   }
