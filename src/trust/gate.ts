@@ -59,10 +59,14 @@ export class Judge {
     return isCovered(group, grant.value) ? 'trusted' : 'changed';
   });
 
-  /** The scripts that the hook starts in a chat in `folder`, as they are on disk this instant. */
+  /** The scripts that the hook starts in a chat in `folder`, without a look at their content. */
+  watchedBy(placed: PlacedHook, folder: string | undefined): WatchedScript[] {
+    return this.decisions.settings.watchScripts ? this.gate.scripts.scriptsOf(placed, folder) : [];
+  }
+
+  /** The same, as they are on disk this instant. */
   scriptsOf(placed: PlacedHook, folder: string | undefined): CheckedScript[] {
-    if (!this.decisions.settings.watchScripts) return [];
-    return this.gate.scripts.scriptsOf(placed, folder).map((script) => {
+    return this.watchedBy(placed, folder).map((script) => {
       const content = this.gate.scripts.contentOf(script);
       const approvals = this.decisions.approvedContents(script.owner, script.name);
       // A personal hook often tries a script that most folders do not have.
