@@ -48,8 +48,13 @@ export class Inbox {
       this.folder,
       `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}`,
     );
-    writeFileSync(`${stem}.part`, JSON.stringify({ format: FORMAT, ...content }), { mode: 0o600 });
-    renameSync(`${stem}.part`, stem + (quiet ? UNEVENTFUL : '.json'));
+    try {
+      writeFileSync(`${stem}.part`, JSON.stringify({ format: FORMAT, ...content }), { mode: 0o600 });
+      renameSync(`${stem}.part`, stem + (quiet ? UNEVENTFUL : '.json'));
+    } catch (error) {
+      rmSync(`${stem}.part`, { force: true });
+      throw error;
+    }
 
     const names = readdirSync(this.folder);
     if (names.length <= MAX_LETTERS) return;

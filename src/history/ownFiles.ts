@@ -1,10 +1,10 @@
 import { constants, statSync } from 'node:fs';
 import { access, mkdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { isInside, realPath } from '../hooks/paths';
 import type { Places } from '../hooks/places';
 import { belongsToAnotherTool, FOLDER_FILE, PERSONAL_FILE } from '../hooks/sources/table';
+import { writeAtomically } from './atomicWrite';
 import type { Origin, Version } from './versionIndex';
 import type { Versions } from './versions';
 
@@ -40,7 +40,7 @@ export class OwnFiles {
       if (before) await assertWritable(target);
       const bytes = change(before);
       await mkdir(path.dirname(target), { recursive: true });
-      await writeFileAtomic(target, bytes);
+      await writeAtomically(target, bytes);
       return bytes;
     });
   }

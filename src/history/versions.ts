@@ -4,6 +4,7 @@ import { hash } from '../hooks/hash';
 import { MAX_FILE_BYTES } from '../hooks/limits';
 import { readHooksFile } from '../hooks/parse/hooksFile';
 import { Signal } from '../hooks/signal';
+import { sweepBeside } from './atomicWrite';
 import { Blobs } from './blobs';
 import { Queue, withLock } from './privateFiles';
 import { readIfPresent, readIndex, writeIndex, type Origin, type Version } from './versionIndex';
@@ -23,6 +24,7 @@ export class Versions {
   /** Keeps the file's present content, if it is new, and gives its versions, newest first. */
   list(file: string, autosave = false): Promise<(Version & { current: boolean })[]> {
     return this.exclusively(file, async () => {
+      await sweepBeside(file);
       const bytes = await readIfPresent(file);
       const versions = await this.keep(file, bytes, undefined, autosave);
       return versions.map((version, index) => ({ ...version, current: index === 0 && bytes !== undefined }));
@@ -44,7 +46,9 @@ export class Versions {
     return this.exclusively(file, async () => {
       const before = await readIfPresent(file);
       await this.keep(file, before);
-      await this.keep(file, await write(before), origin);
+      const written = await write(before);
+      // The file has changed, so this must not read as a failed write. The next listing keeps the version.
+      await this.keep(file, written, origin).catch(() => undefined);
     });
   }
 

@@ -48,7 +48,7 @@ function removeFolder(folder: string): Promise<void> {
   return rm(folder, { recursive: true, force: true }).catch(() => undefined);
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
