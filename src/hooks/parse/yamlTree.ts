@@ -30,8 +30,9 @@ function* tokensOf(yaml: typeof Yaml, text: string): Generator<Yaml.CST.Token> {
   // YAML counts a lone CR as a line break, and the library does not.
   for (const lexeme of new yaml.Lexer().lex(text.replace(/\r(?!\n)/g, '\n'))) {
     yield* parser.next(lexeme);
-    // The stack also holds the document and the current scalar.
-    if (parser.stack.length > MAX_DEPTH + 2)
+    // The stack also holds the document and, at its top, perhaps a scalar.
+    const inCollection = yaml.CST.isCollection(parser.stack.at(-1));
+    if (parser.stack.length - (inCollection ? 1 : 2) > MAX_DEPTH)
       throw new Unreadable(TOO_DEEP, { offset: parser.offset, length: 0 });
   }
   yield* parser.end();

@@ -81,7 +81,9 @@ export class Dispatch {
     }
 
     report.allowed = this.round.allowed;
-    if (this.signal?.aborted && isGuardEvent(this.round.event.hook_event_name)) report.haltAsCancelled();
+    // A window that closes ends its hooks without any signal.
+    const cancelled = this.signal?.aborted || report.runs.some(({ result }) => result === 'cancelled');
+    if (cancelled && isGuardEvent(this.round.event.hook_event_name)) report.haltAsCancelled();
     this.trace(hooks);
     return report;
   }
