@@ -1,11 +1,13 @@
 // Runs the suites that are named, or all of them. Exits with 1 if a target is missed.
 import os from 'node:os';
 import { features } from './features/suite';
+import { editor } from './editor/suite';
+import { hooks } from './hooks/suite';
 import { panel } from './panel/suite';
 import { relay } from './relay/suite';
 import { type Measure, missed, table } from './stats';
 
-const SUITES: Record<string, () => Promise<Measure[]>> = { features, panel, relay };
+const SUITES: Record<string, () => Promise<Measure[]>> = { hooks, editor, features, panel, relay };
 
 async function main(names: string[]) {
   const unknown = names.find((name) => !Object.hasOwn(SUITES, name));

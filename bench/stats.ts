@@ -40,7 +40,7 @@ export function table(measures: Measure[]): string {
 
 function cellsOf(measure: Measure): string[] {
   const { name, unit, samples, target } = measure;
-  const amount = (value: number) => `${Number(value.toFixed(value < 10 ? 2 : 0))} ${unit}`;
+  const amount = (value: number) => `${Number(value.toFixed(value < 10 ? 2 : 0))} ${unit}`.trim();
   const verdict = target === undefined ? ['', ''] : [amount(target), missed(measure) ? 'MISSED' : 'met'];
   return [name, String(samples.length), amount(median(samples)), amount(percentile(samples, 95)), ...verdict];
 }
