@@ -2,6 +2,14 @@ import { bash, createWorld, hooksFile } from '../../test/support/world';
 import type { Measure } from '../stats';
 import { time } from './timing';
 
+const STEPS = 'git add "src/a b.ts" && git status | tail -1; ';
+const LINES: [shape: string, step: string, characters: number][] = [
+  ['a line', STEPS, 2000],
+  ['a line', STEPS, 20_000],
+  ['a pipeline', 'cat a | ', 20_000],
+  ['a pipeline', 'cat a | ', 200_000],
+];
+
 /** Events that are large, in their payload or in the command line that a rule must read. */
 export async function largeEvents(): Promise<Measure[]> {
   const world = createWorld();
@@ -26,14 +34,14 @@ export async function largeEvents(): Promise<Measure[]> {
       }),
     );
   }
-  for (const characters of [2000, 20_000]) {
-    const line = 'git add "src/a b.ts" && git status | tail -1; '.repeat(characters / 46);
+  for (const [shape, step, characters] of LINES) {
+    const line = `${step.repeat(characters / step.length)} cat;`;
     await session.fire(bash(`${line} git push origin`));
     const matched = world.read('pushed');
     world.write('pushed', '');
     measures.push(
-      await time(`An \`if\` rule, ${characters.toLocaleString('en-US')} characters`, {
-        times: 20,
+      await time(`An \`if\` rule, ${shape} of ${characters.toLocaleString('en-US')} characters`, {
+        times: 5,
         work: () => session.fire(bash(line)),
         done: () => matched && !world.read('pushed'),
       }),

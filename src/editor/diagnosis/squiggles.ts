@@ -132,10 +132,7 @@ function diagnosticOf(
   { document }: HooksFile,
 ): vscode.Diagnostic {
   const positionAt = (offset: number): vscode.Position =>
-    new vscode.Position(
-      document.lineAt(offset) - 1,
-      offset && offset - document.text.lastIndexOf('\n', offset - 1) - 1,
-    );
+    new vscode.Position(document.lineAt(offset) - 1, document.columnAt(offset));
   const range = new vscode.Range(positionAt(span.offset), positionAt(span.offset + span.length));
   const level = severity === 'error' ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
   return Object.assign(new vscode.Diagnostic(range, visibleLine(redactOutput(message)), level), {

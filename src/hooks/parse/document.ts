@@ -39,6 +39,12 @@ export class Document {
     return low + 1;
   }
 
+  /** Counts from 0. */
+  columnAt(offset: number): number {
+    const line = this.lineAt(offset);
+    return offset - (this.lineStarts?.[line - 1] ?? 0);
+  }
+
   problem(severity: Problem['severity'], { offset, length }: Span, message: string): Problem {
     return { severity, file: this.file, line: this.lineAt(offset), message, span: { offset, length } };
   }

@@ -51,7 +51,8 @@ export function parseShell(source: string): ShellLine {
     if (node.type === 'Script') line.error ??= node.errors?.[0]?.message;
     const scope = node.type === 'Script' || node.type === 'Subshell' ? { parent: outer } : outer;
     const start = line.commands.length;
-    const commandsWithin = (): SimpleCommand[] => line.commands.slice(start).slice(-MAX_FEEDERS);
+    const commandsWithin = (): SimpleCommand[] =>
+      line.commands.slice(Math.max(start, line.commands.length - MAX_FEEDERS));
 
     forEachChild(node, (child) =>
       visit(child, scope, node.type === 'Pipeline' ? commandsWithin() : upstream),
@@ -105,5 +106,6 @@ function isLiteral(part: WordPart): boolean {
 
 /** A program's name without its folder or `.exe`. */
 export function programName(word: Word | undefined): string {
-  return (word?.value ?? '').replace(/^.*[/\\]/s, '').replace(/\.exe$/i, '');
+  const file = word?.value ?? '';
+  return file.slice(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1).replace(/\.exe$/i, '');
 }
