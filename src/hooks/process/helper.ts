@@ -23,14 +23,13 @@ async function run(runner: WarmRunner, id: number, job: Job): Promise<void> {
   cancellers.delete(id);
   // Nobody cancelled the job, so the host has to see it as lost with the helper.
   if (leaving) return;
-  reply({ type: 'finished', id, result }, () => {
-    if (!leaving) runner.prepareFor(job);
-  });
+  reply({ type: 'finished', id, result });
+  runner.refillSoon();
 }
 
 /** With a callback, sending to a dead host does not throw. */
-function reply(message: Reply, onSent = (): void => {}): void {
-  process.send?.(message, onSent);
+function reply(message: Reply): void {
+  process.send?.(message, () => {});
 }
 
 async function leave(): Promise<void> {

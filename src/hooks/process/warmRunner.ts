@@ -1,55 +1,84 @@
 import { statSync } from 'node:fs';
+import { getOrAdd } from '../values';
 import { Child } from './child';
 import { commandFor } from './command';
 import { LocalRunner } from './localRunner';
 import type { Job } from './runner';
+import { ShellPool } from './shellPool';
 
-const MOST_WAITING = 4;
+const MOST_POOLS = 4;
 const IDLE_MS = 120_000;
+/** Starting a shell takes a core and blocks this process, so it waits until the event seems to be over. */
+const QUIET_MS = 2;
+
+interface Entry {
+  pool: ShellPool;
+  /** What its shells are started for. */
+  model: Job;
+  expiry: NodeJS.Timeout;
+}
 
 /** Keeps single-use shells waiting, which takes the start of bash out of a hook's time. */
 export class WarmRunner extends LocalRunner {
   /** Oldest first. */
-  private readonly waiting = new Map<string, { shell: Child; timer: NodeJS.Timeout }>();
+  private readonly entries = new Map<string, Entry>();
+  private refill?: NodeJS.Timeout;
 
-  /** Starts a shell for the next job with this one's folder and environment. */
-  prepareFor(job: Job): void {
-    const key = keyOf(job);
-    if (key === undefined || this.waiting.has(key)) return;
+  /** Starts a shell for a later job with this one's folder and environment. False if it started none. */
+  prepareFor(job: Job): boolean {
+    const pool = this.entryFor(job)?.pool;
+    if (!pool || pool.isFull) return false;
     try {
       const command = commandFor(job, this.env);
       // bash runs the BASH_ENV file as it starts, which must not happen ahead of a hook or without one.
-      if (!command.awaitsScript || command.env.BASH_ENV) return;
-      const shell = new Child(command, job.cwd);
-      this.waiting.set(key, { shell, timer: setTimeout(() => this.drop(key), IDLE_MS) });
+      if (!command.awaitsScript || command.env.BASH_ENV) return false;
+      pool.add(new Child(command, job.cwd));
+      return true;
     } catch {
       // The next job meets the same failure, and reports it.
+      return false;
     }
-    for (const oldest of [...this.waiting.keys()].slice(0, -MOST_WAITING)) this.drop(oldest);
+  }
+
+  /** Replaces the shells that jobs have used, one at a time, unless another job comes first. */
+  refillSoon(): void {
+    clearTimeout(this.refill);
+    this.refill = setTimeout(() => {
+      const short = [...this.entries.values()].filter(({ pool }) => !pool.isFull);
+      if (short.some(({ model }) => this.prepareFor(model))) this.refillSoon();
+    }, QUIET_MS);
   }
 
   override dispose(): Promise<void> {
-    for (const key of this.waiting.keys()) this.drop(key);
+    clearTimeout(this.refill);
+    for (const key of this.entries.keys()) this.drop(key);
     return super.dispose();
   }
 
   protected override childFor(job: Job): Child {
-    const key = keyOf(job);
-    const shell = key === undefined ? undefined : this.take(key);
-    if (shell?.running) return shell;
-    void shell?.close();
-    return super.childFor(job);
+    clearTimeout(this.refill);
+    const entry = this.entryFor(job);
+    entry?.expiry.refresh();
+    return entry?.pool.take() ?? super.childFor(job);
   }
 
-  private take(key: string): Child | undefined {
-    const entry = this.waiting.get(key);
-    this.waiting.delete(key);
-    clearTimeout(entry?.timer);
-    return entry?.shell;
+  private entryFor(job: Job): Entry | undefined {
+    const key = keyOf(job);
+    if (key === undefined) return undefined;
+    const entry = getOrAdd(this.entries, key, () => ({
+      pool: new ShellPool(),
+      model: { ...job, stdin: '' },
+      expiry: setTimeout(() => this.drop(key), IDLE_MS),
+    }));
+    for (const oldest of [...this.entries.keys()].slice(0, -MOST_POOLS)) this.drop(oldest);
+    return entry;
   }
 
   private drop(key: string): void {
-    void this.take(key)?.close();
+    const entry = this.entries.get(key);
+    this.entries.delete(key);
+    clearTimeout(entry?.expiry);
+    entry?.pool.close();
   }
 }
 
