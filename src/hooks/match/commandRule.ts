@@ -1,9 +1,20 @@
 import { parseShell, type ShellLine } from '../shell/line';
 import { MAX_WRAPPERS, unwrap } from '../shell/wrappers';
-import { memoize } from '../values';
+import { getOrAdd, memoize } from '../values';
 
 /** Parsing takes about a millisecond for 10,000 characters; a longer line matches unparsed. */
 const MAX_PARSED_CHARS = 1_000_000;
+
+const MAX_PATTERNS = 5000;
+
+interface CommandPattern {
+  /** The ways to read it, each split at every `*`. */
+  forms: string[][];
+  /** A pattern with an operator in it, such as `curl * | sh`, can only mean the whole line. */
+  spansCommands: boolean;
+}
+
+const compiled = new Map<string, CommandPattern>();
 
 const lineOf = memoize((input: { command: string }) =>
   input.command.length > MAX_PARSED_CHARS ? undefined : spellings(parseShell(input.command)),
@@ -13,13 +24,15 @@ const lineOf = memoize((input: { command: string }) =>
 export function commandMatches(pattern: string, input: { command: string }): boolean {
   const commands = lineOf(input);
   if (!commands) return true;
+  const { forms, spansCommands } = getOrAdd(compiled, pattern, () => compile(pattern), MAX_PATTERNS);
+  const candidates = spansCommands ? [...commands, input.command.trim().replace(/\s+/g, ' ')] : commands;
+  return candidates.some((command) => forms.some((form) => fits(form, command)));
+}
+
+function compile(pattern: string): CommandPattern {
   const wildcard = pattern.replace(/\s+/g, ' ').replace(/:\*$/, ' *');
-  const forms = [wildcard.split('*'), ...(wildcard.endsWith(' *') ? [wildcard.slice(0, -2).split('*')] : [])];
-  // A pattern with an operator in it, such as `curl * | sh`, can only mean the whole line.
-  const candidates = /[|&;<>]/.test(pattern)
-    ? [...commands, input.command.trim().replace(/\s+/g, ' ')]
-    : commands;
-  return candidates.some((command) => forms.some((pieces) => fits(pieces, command)));
+  const forms = wildcard.endsWith(' *') ? [wildcard, wildcard.slice(0, -2)] : [wildcard];
+  return { forms: forms.map((form) => form.split('*')), spansCommands: /[|&;<>]/.test(pattern) };
 }
 
 /** Each command with and without its quotes and its wrappers, or undefined if some program is unknown. */
@@ -38,10 +51,11 @@ function spellings(line: ShellLine): string[] | undefined {
 
 /** Wildcard matching without backtracking: `pieces` is the pattern split at each `*`. */
 function fits(pieces: string[], text: string): boolean {
-  const [first = '', ...rest] = pieces;
+  const first = pieces[0] ?? '';
+  if (!text.startsWith(first)) return false;
+  const rest = pieces.slice(1);
   const last = rest.pop();
   if (last === undefined) return text === first;
-  if (!text.startsWith(first)) return false;
   let position = first.length;
   for (const piece of rest) {
     const found = text.indexOf(piece, position);

@@ -1,8 +1,7 @@
-import ignore, { type Ignore } from 'ignore';
 import path from 'node:path';
 import { isInside, realPath, toPosix } from '../paths';
-import { getOrAdd } from '../values';
-import { withinTimeLimit } from './timeLimit';
+import { getOrAdd, memoize } from '../values';
+import { Glob } from './glob';
 
 export interface Bases {
   /** The chat's folder, or the home folder in a chat without one. */
@@ -10,7 +9,16 @@ export interface Bases {
   home: string;
 }
 
-const compiled = new Map<string, Ignore>();
+interface PathRule {
+  base: string;
+  glob: Glob;
+}
+
+const MAX_RULES = 5000;
+const globs = new Map<string, Glob>();
+const rulesIn = memoize<Bases, Map<string, PathRule>>(() => new Map());
+/** By base, of which all rules together have only a few. */
+const relativesOf = memoize<string[], Map<string, string[]>>(() => new Map());
 
 /** The ways to name a file: as given, and where its links lead. */
 export function routesTo(file: string, bases: Bases): string[] {
@@ -20,19 +28,18 @@ export function routesTo(file: string, bases: Bases): string[] {
 
 /** Gitignore-style matching from the project folder. `//` starts an absolute path and `~/` a home path. */
 export function pathMatches(pattern: string, routes: string[], bases: Bases): boolean {
-  const [base, glob] = anchor(pattern, bases);
-  const make = (): Ignore =>
-    ignore({ ignorecase: process.platform !== 'linux' }).add(glob.replace(/^[#!]/, '\\$&'));
-  const test = (): boolean =>
-    routes.some((file) => {
-      const relative = toPosix(path.relative(base, file));
-      return (
-        isInside(base, file) &&
-        ignore.isPathValid(relative) &&
-        getOrAdd(compiled, glob, make, 5000).ignores(relative)
-      );
-    });
-  return glob.split(/\*+/).length <= 4 ? test() : (withinTimeLimit(test) ?? true);
+  const { base, glob } = getOrAdd(rulesIn(bases), pattern, () => compile(pattern, bases), MAX_RULES);
+  const files = getOrAdd(relativesOf(routes), base, () => relativeTo(base, routes));
+  return files.some((file) => glob.matches(file));
+}
+
+function compile(pattern: string, bases: Bases): PathRule {
+  const [base, text] = anchor(pattern, bases);
+  return { base, glob: getOrAdd(globs, text, () => new Glob(text), MAX_RULES) };
+}
+
+function relativeTo(base: string, routes: string[]): string[] {
+  return routes.filter((file) => isInside(base, file)).map((file) => toPosix(path.relative(base, file)));
 }
 
 function anchor(pattern: string, { cwd, home }: Bases): [base: string, glob: string] {

@@ -1,6 +1,7 @@
 import type { HookEvent } from '../../api';
 import { subjectOf, toolOf } from '../events';
 import type { Trigger } from '../hook';
+import { memoize } from '../values';
 import { testMatcher } from './matcher';
 import type { Bases } from './pathRule';
 import { Call, parseRule } from './rule';
@@ -26,8 +27,10 @@ export function matchAgainst(event: HookEvent, bases: Bases): (trigger: Trigger)
   };
 }
 
+const ruleOf = memoize((condition: { text: string }) => parseRule(condition.text));
+
 function holds(condition: NonNullable<Trigger['condition']>, call: Call): boolean {
   if (condition.kind === 'substring') return call.contains(condition.text);
-  const rule = parseRule(condition.text);
+  const rule = ruleOf(condition);
   return rule !== undefined && call.fits(rule);
 }
