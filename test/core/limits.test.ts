@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
+import { parseShell, TOO_DEEP } from '../../src/hooks/shell/line';
 import { loadProblemsOf } from '../../src/hooks/sources/group';
 import { answering, bash, createWorld, hooksFile } from '../support/world';
 
@@ -48,6 +49,16 @@ describe('limits', () => {
     mkdirSync(path.join(world.folder, JSON_FILE), { recursive: true });
     execFileSync('mkfifo', [path.join(world.folder, 'dynamo.yaml')]);
     assert.equal(problemsIn(world).filter((message) => /not a regular file/.test(message)).length, 2);
+  });
+
+  it('read 32 nested substitutions, and only what comes before any more', () => {
+    const within = (levels) => parseShell('a $('.repeat(levels) + 'b' + ')'.repeat(levels));
+    assert.deepEqual([within(32).error, within(33).error], [undefined, TOO_DEEP]);
+    assert.equal(parseShell('a $(b) ${c}\n'.repeat(1000)).error, undefined);
+    for (const opener of ['$(*', '`$(', '${x:-a', '<<<$((', '"$(']) {
+      const { commands, error } = parseShell(`./guard.sh; ${opener.repeat(100_000)}`);
+      assert.deepEqual([commands[0].words[0].value, error], ['./guard.sh', TOO_DEEP]);
+    }
   });
 
   it('deliver an event of 32 MiB whole, and ask about one byte more', async () => {

@@ -6,6 +6,7 @@ import {
   type Word as SyntaxWord,
   type WordPart,
 } from 'unbash';
+import { shallowPart } from './nesting';
 
 export interface Word {
   /** As written. */
@@ -62,7 +63,9 @@ export function parseShell(source: string): ShellLine {
   };
 
   try {
-    visit(parse(source), {}, []);
+    const readable = shallowPart(source);
+    if (readable !== source) line.error = TOO_DEEP;
+    visit(parse(readable), {}, []);
   } catch {
     line.error = TOO_DEEP;
   }
