@@ -22,7 +22,7 @@ export async function fileWork(project: Project): Promise<Measure[]> {
       done: (hooks) => hooks.length === size,
     }),
     await time(`Checks, first, ${label}`, {
-      before: () => project.edit().then(() => project.group()),
+      before: () => project.rewrite().then(() => project.group()),
       ...checks,
     }),
     await time(`Checks, again, ${label}`, checks),

@@ -32,9 +32,15 @@ export async function project(size: number) {
     await sleep(SETTLE_MS);
   }
 
+  /** Changes every command, so that nothing known about the old ones helps. */
+  function rewrite() {
+    for (const changed of handlers) changed.command += ' ';
+    return edit();
+  }
+
   await edit();
   await world.trust();
-  return { ...world, size, scripts, edit, label: `${size.toLocaleString('en-US')} hooks` };
+  return { ...world, size, scripts, edit, rewrite, label: `${size.toLocaleString('en-US')} hooks` };
 }
 
 export type Project = Awaited<ReturnType<typeof project>>;
