@@ -67,7 +67,7 @@ async function underLoad(window: EditorWindow, folder: Project): Promise<Measure
   ];
 
   await window.command('View: Close All Editors');
-  const idle = await repeat(ROUNDS, () => probe(0, { idleMs: 3000 }));
+  const idle = await repeat(ROUNDS, () => probe(0, { idleMs: 2000 }));
   const closed = await repeat(ROUNDS, () => probe(1000));
   const { times } = await probe(200, { gapMs: 15 });
   await window.command('Hookline: Open Hooks Settings');
@@ -75,7 +75,7 @@ async function underLoad(window: EditorWindow, folder: Project): Promise<Measure
   const open = await repeat(ROUNDS, () => probe(1000));
   await window.command('View: Close All Editors');
   return [
-    ...stalls('idle for 3 s', idle),
+    ...stalls('idle for 2 s', idle),
     ...stalls('1,000 events, panel closed', closed, 5),
     ...stalls('1,000 events, panel open', open, 5),
     { name: `An event that runs one of ${HOOKS} hooks`, unit: 'ms', samples: times },

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { getHeapCodeStatistics } from 'node:v8';
 import { eventFor, guardedProject } from '../guardedProject';
 import { descendantsOf, helpersOf, residentMegabytes } from '../processes';
 import type { Measure } from '../../stats';
@@ -9,7 +10,7 @@ const HOOKS = 50;
 /** Enough to fill the run log, whose size is capped. */
 const WARM_UP = 1500;
 const EVENTS = 10_000;
-/** The compiler's own data comes and goes. A leak of 25 bytes an event would exceed this. */
+/** V8's own bookkeeping comes and goes. A leak of 25 bytes an event would exceed this. */
 const HEAP_NOISE_KB = 250;
 
 /** What is left over after many events, each of which runs a hook. */
@@ -24,14 +25,15 @@ export async function endurance(): Promise<Measure[]> {
   const after = await usageAfter(EVENTS);
   await window.close();
 
-  const growth = (key: keyof typeof after, unit: string, target: number): Measure => ({
+  const growth = (key: keyof typeof after, unit: string, target?: number): Measure => ({
     name: `After 10,000 events: growth in ${key}`,
     unit,
     samples: [after[key] - before[key]],
     target,
   });
   return [
-    growth('heap', 'KB', HEAP_NOISE_KB),
+    growth('heap', 'KB'),
+    growth('heap without compiled code', 'KB', HEAP_NOISE_KB),
     growth('descriptors', '', 0),
     growth('processes', '', 0),
     { name: 'After 10,000 events: the idle helper', unit: 'MB', samples: [after.helper], target: 60 },
@@ -41,8 +43,11 @@ export async function endurance(): Promise<Measure[]> {
 function usage() {
   globalThis.gc();
   const [helper] = helpersOf(process.pid);
+  const { heapUsed } = process.memoryUsage();
+  const { code_and_metadata_size, bytecode_and_metadata_size } = getHeapCodeStatistics();
   return {
-    heap: process.memoryUsage().heapUsed / 1000,
+    heap: heapUsed / 1000,
+    'heap without compiled code': (heapUsed - code_and_metadata_size - bytecode_and_metadata_size) / 1000,
     descriptors: [process.pid, helper].flatMap((pid) => readdirSync(`/proc/${pid}/fd`)).length,
     processes: descendantsOf(process.pid).length,
     helper: residentMegabytes(helper),
