@@ -111,9 +111,9 @@ describe('a killed helper', () => {
       const stopping = setInterval(() => void world.runner.dispose(), 100);
       const outcomes = await Promise.all(chats).finally(() => clearInterval(stopping));
       for (const { decision } of outcomes) assert.match(decision, /block|halt/);
+      await world.dispose();
+      await noProcessLeft(world);
     }
-    await world.dispose();
-    await noProcessLeft(world);
     assert.equal(world.read('untrusted'), undefined);
   });
 });

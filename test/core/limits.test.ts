@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
+import { parseWithNested } from '../../src/hooks/shell/hookLine';
 import { parseShell, TOO_DEEP } from '../../src/hooks/shell/line';
 import { loadProblemsOf } from '../../src/hooks/sources/group';
 import { answering, bash, createWorld, hooksFile } from '../support/world';
@@ -59,6 +60,11 @@ describe('limits', () => {
       const { commands, error } = parseShell(`./guard.sh; ${opener.repeat(100_000)}`);
       assert.deepEqual([commands[0].words[0].value, error], ['./guard.sh', TOO_DEEP]);
     }
+  });
+
+  it('keep evals inside substitutions from multiplying', () => {
+    const { commands } = parseWithNested(`${'eval $('.repeat(30)}a${')'.repeat(30)}`);
+    assert.ok(commands.length < 1000, `${commands.length} commands`);
   });
 
   it('deliver an event of 32 MiB whole, and ask about one byte more', async () => {

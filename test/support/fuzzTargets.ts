@@ -1,6 +1,7 @@
 // Feeds one reader with hostile input. It runs as a child, so that a stall or a leak cannot take the tests along.
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { problemsAt } from '../../src/hooks/diagnose/problems';
 import { risksOf } from '../../src/hooks/diagnose/risks';
@@ -84,9 +85,15 @@ const TARGETS: Record<string, [fc.Arbitrary<unknown>, (input) => void]> = {
 };
 
 const [inputs, check] = TARGETS[target];
-const property = fc.property(inputs, (input) => {
+const property = fc.asyncProperty(inputs, async (input) => {
   writeFileSync(lastInputFile, JSON.stringify(input));
   check(input);
+  // What a weak reference points to can be collected only between tasks.
+  await setImmediate();
 });
 const { HOOKLINE_SEED = 1, HOOKLINE_FUZZ_RUNS = 400 } = process.env;
-fc.assert(property, { seed: Number(HOOKLINE_SEED), numRuns: Number(HOOKLINE_FUZZ_RUNS), endOnFailure: true });
+void fc.assert(property, {
+  seed: Number(HOOKLINE_SEED),
+  numRuns: Number(HOOKLINE_FUZZ_RUNS),
+  endOnFailure: true,
+});

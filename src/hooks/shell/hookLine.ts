@@ -7,6 +7,8 @@ import { sharedByText } from './sharedByText';
 export const PLACEHOLDER = /\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA)\}/g;
 
 const MAX_NESTED_SHELLS = 3;
+/** How many times over a line's text may be read. In `eval $(eval $(…))` each level holds all the rest again. */
+const MAX_REREADINGS = 8;
 
 export function usesPowerShell(hook: Behaviour): boolean {
   return (
@@ -23,14 +25,23 @@ export const lineOfHook = memoize((hook: Behaviour): ShellLine => {
   return lineOf(usesPowerShell(hook) ? powerShellAsBash(hook.command) : hook.command);
 });
 
-export function parseWithNested(source: string, depth = 0): ShellLine {
+export function parseWithNested(
+  source: string,
+  depth = 0,
+  budget = { chars: source.length * MAX_REREADINGS },
+): ShellLine {
   const line = parseShell(source);
   if (depth === MAX_NESTED_SHELLS) return line;
   const nodes = [line.nodes];
   const commands = line.commands.flatMap((command) => {
     const { inline } = startedBy(command);
-    if (!inline?.shell) return [command];
-    const nested = parseWithNested(inline.code.value.replace(/^& /, '').replace(/\$env:/gi, '$'), depth + 1);
+    if (!inline?.shell || inline.code.value.length > budget.chars) return [command];
+    budget.chars -= inline.code.value.length;
+    const nested = parseWithNested(
+      inline.code.value.replace(/^& /, '').replace(/\$env:/gi, '$'),
+      depth + 1,
+      budget,
+    );
     nodes.push(nested.nodes);
     // The inner shell starts in the folder that the outer one is in.
     for (const inner of nested.commands) outermost(inner.scope, command.scope).parent = command.scope;
