@@ -31,8 +31,9 @@ describe('trust in the editor', () => {
     assert.match(JSON.stringify(window.modelRequests().at(-1)), /off limits.*The check fails/);
   });
 
-  it('withholds untrusted hooks, runs them once trusted, and keeps that over a reload', async () => {
+  it('withholds a folder of untrusted hooks whatever its settings say, runs them once trusted, and keeps that over a reload', async () => {
     const folder = marking();
+    folder.write('.vscode/settings.json', { 'hookline.access': 'full', 'chat.tools.autoApprove': true });
     const window = await editor.open(folder.dir);
     await window.send('one', [LOOK]);
     await window.responseShows('has 1 hook. It runs commands');
@@ -93,6 +94,8 @@ describe('trust in the editor', () => {
 
   it('withholds a hook whose script was swapped, until its diff is approved', async () => {
     const folder = marking('./guard.sh');
+    // A repository's own settings count for nothing.
+    folder.write('.vscode/settings.json', { 'hookline.watchScripts': false, 'hookline.access': 'full' });
     folder.write('guard.sh', `#!/bin/sh\n${MARK}\n`);
     const window = await editor.open(folder.dir);
     await trustFolder(window);
