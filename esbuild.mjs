@@ -2,6 +2,19 @@ import { createHash } from 'node:crypto';
 import { chmodSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
+/** Each `import * as vscode` would copy the whole API at activation. Through one module, they share a copy. */
+const sharedVscode = {
+  name: 'shared-vscode',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'shared' ? { path, external: true } : { path, namespace: 'shared' },
+    );
+    bundler.onLoad({ filter: /^vscode$/, namespace: 'shared' }, () => ({
+      contents: "export * from 'vscode';",
+    }));
+  },
+};
+
 const common = { outdir: 'dist', bundle: true, minify: true, logLevel: 'warning' };
 const node = {
   ...common,
@@ -9,7 +22,8 @@ const node = {
   target: 'node20',
   // The YAML library gets a file of its own, which only those with a YAML file ever read.
   alias: { yaml: './yaml.js' },
-  external: ['vscode', './yaml.js'],
+  external: ['./yaml.js'],
+  plugins: [sharedVscode],
   // jsonc-parser's CommonJS build hides its imports from bundlers.
   mainFields: ['module', 'main'],
   // `import()` then becomes a `require` that is put off until it is needed.
