@@ -28,7 +28,7 @@ export class Engine {
     decisions: DecisionSource,
     readonly runner: Runner,
   ) {
-    this.loader = new Loader(places);
+    this.loader = new Loader(places, (key) => decisions.current().grant(key) !== undefined);
     this.gate = new Gate(decisions, places.home);
     this.sandbox = new Sandbox(runner, places);
   }

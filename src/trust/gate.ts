@@ -66,11 +66,12 @@ export class Judge {
 
   /** The same, as they are on disk this instant. */
   scriptsOf(placed: PlacedHook, folder: string | undefined): CheckedScript[] {
-    return this.watchedBy(placed, folder).map((script) => {
+    return this.watchedBy(placed, folder).flatMap((script) => {
       const content = this.gate.scripts.contentOf(script);
       const approvals = this.decisions.approvedContents(script.owner, script.name);
       // A personal hook often tries a script that most folders do not have.
       const nothingToApprove = content.hash === MISSING && approvals.length === 0;
+      if (nothingToApprove && script.guessed) return [];
       return { ...script, ...content, approved: nothingToApprove || approvals.includes(content.hash) };
     });
   }

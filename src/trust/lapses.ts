@@ -7,7 +7,8 @@ import type { HookSummary } from './records';
 export interface Lapse {
   guard: Pick<HookSummary, 'event' | 'matcher' | 'condition' | 'label' | 'guard'>;
   file: string;
-  reason: 'changed' | 'unreadable' | 'script-changed' | 'untrusted';
+  /** `deleted` is told and voids allows, but asks nothing, since the user would have no way to settle it. */
+  reason: 'deleted' | 'changed' | 'unreadable' | 'script-changed' | 'untrusted';
   /** Why, as the end of a sentence. */
   cause: string;
   /** The same for as long as the same change is behind it. */
@@ -27,13 +28,13 @@ export function lapsesOf(group: Group, pass: Pass, judge: Judge, gate: Gate): La
   const active = (hooks: HookSummary[]): HookSummary[] =>
     hooks.filter(({ id, guard }) => guard && decisions.isOn(id));
 
-  if (trust === 'changed' && !passes && !isEmptied(group)) {
+  if (trust === 'changed' && !passes) {
     const cause = `the hooks of ${group.title} changed since you trusted them`;
     return (approved ?? []).flatMap(({ name, hooks }) =>
       active(hooks).map((guard) => ({
         guard,
         file: name,
-        reason: 'changed',
+        reason: isEmptied(group) ? 'deleted' : 'changed',
         cause,
         change: hooksSignature(group),
       })),
@@ -59,10 +60,12 @@ export function lapsesOf(group: Group, pass: Pass, judge: Judge, gate: Gate): La
 
 /** Then its guards would not have run anyway. */
 function isDisabledFromAbove({ files }: Group): boolean {
-  return files.every(({ disabledBy }) => disabledBy && !files.some(({ path }) => path === disabledBy.file));
+  return (
+    files.length > 0 &&
+    files.every(({ disabledBy }) => disabledBy && !files.some(({ path }) => path === disabledBy.file))
+  );
 }
 
-/** With every hook deleted there is nothing left to trust, and so no way to settle a question. */
 export function isEmptied(group: Group): boolean {
   return hooksOf(group).length === 0 && !loadProblemsOf(group).some((problem) => problem.dropsHooks);
 }

@@ -46,7 +46,7 @@ describe("a hook's answer", () => {
     ['continue: false beside a deny', say({ continue: false, ...wellFormed(DENY) }), 'halt'],
     ['an ask among stray output', `echo hi; ${answering(ASK)}`, 'ask', /mixed/],
     ['an ask at the top level', say(ASK), 'ask', /outside/],
-    ['an allow among stray output', `echo hi; ${answering(ALLOW)}`, 'proceed'],
+    ['an allow among stray output', `echo hi; ${answering(ALLOW)}`, 'proceed', /other output/],
     ['an allow at the top level', say(ALLOW), 'proceed', /ignored/],
     [
       'an allow and rewrite for another event',

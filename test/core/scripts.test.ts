@@ -81,6 +81,33 @@ describe('watched scripts', () => {
     });
   }
 
+  for (const [command, script] of [
+    ['${PYTHON:-python3} "$CLAUDE_PROJECT_DIR"/g.py', 'g.py'],
+    ['PY=$(command -v python3); "$PY" g.py', 'g.py'],
+    ['S=g.sh; [ -f "$S" ] || S=~/g.sh; bash "$S"', 'g.sh'],
+    ['for f in a.sh b.sh; do sh "$f"; done', 'b.sh'],
+    ['cd "$CLAUDE_PROJECT_DIR" || cd ~; ./g.sh', 'g.sh'],
+    ['node hooks/guard', 'hooks/guard.js'],
+    ['python3 -m hooks.guard', 'hooks/guard.py'],
+    ['uv -q run g.py', 'g.py'],
+    ['uv --directory tools run g.py', 'tools/g.py'],
+    ['uv run --directory tools g.py', 'tools/g.py'],
+    ['mise exec -- node g.js', 'g.js'],
+    ['conda run -n env python g.py', 'g.py'],
+    ['yarn run tsx g.ts', 'g.ts'],
+  ]) {
+    it(`withholds ${command} when ${script} appears`, async () => {
+      const world = createWorld();
+      world.project(hooksFile('PreToolUse', command));
+      await world.trust();
+      world.write(script, 'pulled');
+      assert.deepEqual(
+        (await world.fire()).withheld.map(({ reason }) => reason),
+        ['script-changed'],
+      );
+    });
+  }
+
   const ran = async (world) => (await world.fire()).runs.map((run) => run.command);
   async function trusted(handlers, options = {}) {
     const world = createWorld(options);

@@ -14,7 +14,9 @@ export function concernsNoHook(steps: Step[], folder: string, places: Places, de
   const pending = pendingFolder(places);
   if (decisions.fault !== undefined || (existsSync(pending) && readdirSync(pending).length > 0)) return false;
 
-  const triggers = new Loader(places).groups(folder).flatMap((group) => triggersOf(group, decisions));
+  const triggers = new Loader(places, (key) => decisions.grant(key) !== undefined)
+    .groups(folder)
+    .flatMap((group) => triggersOf(group, decisions));
   return steps.every(({ event, fault }) => {
     const match = matchAgainst(event, { cwd: folder, home: places.home });
     const fits = (trigger: Trigger): boolean =>

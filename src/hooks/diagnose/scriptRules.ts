@@ -40,7 +40,7 @@ export function codeOfScripts(scripts: StartedScript[]): Code[] {
 
 export function checkScripts(hook: Hook, scripts: StartedScript[]): Finding[] {
   return scripts.flatMap((script) => {
-    const fault = faultOf(script);
+    const fault = script.guessed ? undefined : faultOf(script);
     if (!fault || isProvidedFor(hook, script) || movesToUnknownFolder(hook)) return [];
     return [warningOn(hook, 'command', `The script ${script.path} ${fault}.`)];
   });

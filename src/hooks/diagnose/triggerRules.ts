@@ -128,6 +128,18 @@ export function checkCondition(hook: Hook): Finding[] {
   if (/\)\s*(\|+|,|&&|or)\s*[A-Z]\w+\(/.test(condition.text))
     return never('"if" takes one rule. Repeat the hook for each.');
   const tool = properToolName(rule.tool);
+  if (
+    (tool === 'Bash' ? /^(\w+)\b[^|]*\*\|\1\b/ : /\{.*,.*\}|\|/).test(rule.pattern ?? '') &&
+    CORE_TOOLS.includes(tool)
+  ) {
+    return never(
+      'a rule has no alternatives, so "|" and "{a,b}" stand for themselves. Repeat the hook for each.',
+    );
+  }
+  if (tool !== 'Bash' && /^\/(home|Users|etc|tmp|var|root)\/[^*]+\//.test(rule.pattern ?? '')) {
+    const message = 'In a rule, "/" starts at the project folder. An absolute path starts with "//".';
+    return [{ severity: 'warning', at: fieldOf(hook, 'if'), message }];
+  }
   // Claude Code has several names for some of these.
   if (OTHER_TOOLS.includes(tool)) return [];
   if (CORE_TOOLS.includes(tool))

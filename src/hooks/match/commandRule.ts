@@ -2,15 +2,15 @@ import { parseShell, type ShellLine } from '../shell/line';
 import { MAX_WRAPPERS, unwrap } from '../shell/wrappers';
 import { getOrAdd, memoize } from '../values';
 
-/** Parsing takes about a millisecond for 10,000 characters; a longer line matches unparsed. */
-const MAX_PARSED_CHARS = 1_000_000;
+/** Parsing holds up the editor, so a longer line matches unparsed. */
+const MAX_PARSED_CHARS = 256 * 1024;
 
 const MAX_PATTERNS = 5000;
 
 interface CommandPattern {
   /** The ways to read it, each split at every `*`. */
   forms: string[][];
-  /** A pattern with an operator in it, such as `curl * | sh`, can only mean the whole line. */
+  /** A pattern with an operator in it, such as `curl * | sh`, can only mean the line or one of its pipelines. */
   spansCommands: boolean;
 }
 
@@ -25,7 +25,10 @@ export function commandMatches(pattern: string, input: { command: string }): boo
   const commands = lineOf(input);
   if (!commands) return true;
   const { forms, spansCommands } = getOrAdd(compiled, pattern, () => compile(pattern), MAX_PATTERNS);
-  const candidates = spansCommands ? [...commands, input.command.trim().replace(/\s+/g, ' ')] : commands;
+  const pipelines = spansCommands ? [input.command, ...input.command.split(/&&|\|\||[;\n]/)] : [];
+  const candidates = spansCommands
+    ? commands.concat(pipelines.map((text) => text.trim().replace(/\s+/g, ' ')))
+    : commands;
   return candidates.some((command) => forms.some((form) => fits(form, command)));
 }
 
@@ -42,11 +45,21 @@ function spellings(line: ShellLine): string[] | undefined {
   if (chains.some((chain) => chain.length === MAX_WRAPPERS)) return undefined;
   const stages = chains.flat();
   if (stages.some(([program]) => program && !program.literal)) return undefined;
+  const redirected = line.commands.flatMap(({ words, redirects }) =>
+    redirects.length > 0
+      ? [
+          [
+            ...words.map((word) => word.value),
+            ...redirects.flatMap(({ operator, target }) => [operator, target.value]),
+          ].join(' '),
+        ]
+      : [],
+  );
   const spelt = stages.flatMap((words) => [
     words.map((word) => word.value).join(' '),
     words.map((word) => word.text).join(' '),
   ]);
-  return [...new Set(spelt)];
+  return [...new Set([...spelt, ...redirected])];
 }
 
 /** Wildcard matching without backtracking: `pieces` is the pattern split at each `*`. */

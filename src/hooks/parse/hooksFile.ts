@@ -86,7 +86,7 @@ export function unreadableFile(document: Document, format: Format, fault: Unread
     readable: false,
     hooks: [],
     problems: [problem],
-    settings: salvageSettings(document),
+    settings: format === 'claude' ? salvageSettings(document) : {},
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Node } from 'jsonc-parser';
+import { createScanner, type Node } from 'jsonc-parser';
 import { booleanOf, field, itemsOf, propertiesOf, stringOf, type Document } from './document';
 
 /** The keys of a Claude Code settings file, besides `hooks`, that Hookline honours. */
@@ -27,7 +27,19 @@ export function readSettings(document: Document, root: Node): ClaudeSettings {
   };
 }
 
-/** A syntax error elsewhere in the file must not lift an administrator's restriction. */
-export function salvageSettings({ text }: Document): ClaudeSettings {
-  return /"allowManagedHooksOnly"\s*:\s*true/.test(text) ? { allowManagedHooksOnly: true } : {};
+/** A syntax error or a merge conflict must not lift a restriction, so those are picked out of the text. */
+export function salvageSettings(document: Document): ClaudeSettings {
+  const { text } = document;
+  const start = /"deny"\s*:\s*\[/.exec(text);
+  const denyRules: ClaudeSettings['denyRules'] = [];
+  if (start) {
+    const scanner = createScanner(text, true);
+    scanner.setPosition(start.index + start[0].length);
+    for (scanner.scan(); !/^[\]:]?$/.test(text.charAt(scanner.getTokenOffset())); scanner.scan()) {
+      const offset = scanner.getTokenOffset();
+      if (text[offset] === '"')
+        denyRules.push({ rule: scanner.getTokenValue().trim(), line: document.lineAt(offset) });
+    }
+  }
+  return { denyRules, allowManagedHooksOnly: /"allowManagedHooksOnly"\s*:\s*true/.test(text) || undefined };
 }

@@ -5,7 +5,8 @@ import { hooksSignature } from '../../trust/fingerprint';
 import type { Judge } from '../../trust/gate';
 import { isEmptied, lapsesOf, type Lapse } from '../../trust/lapses';
 import { isGuardEvent } from '../events';
-import type { Trigger } from '../hook';
+import { signatureOf, type Trigger } from '../hook';
+import { compileMatcher } from '../match/matcher';
 import { shownCommand } from '../redact';
 import type { HookSession } from '../session';
 import { hooksOf, loadProblemsOf, type Group, type PlacedHook } from '../sources/group';
@@ -34,7 +35,7 @@ export class Absences {
     for (const group of groups) {
       this.tellDropped(group);
       if (isEmptied(group) && judge.trustOf(group) === 'changed') {
-        const text = `The hooks that you trusted in ${group.path} are gone. If that is intended, choose "Stop trusting".`;
+        const text = `The hooks that you trusted in ${group.kind === 'plugin' ? group.title : group.path} are gone. If that is intended, choose "Stop trusting".`;
         this.tellOnce(hooksSignature(group), 'warning', text);
       }
       if (event.hook_event_name === 'SessionStart') this.tellIfWithheld(group, judge);
@@ -63,7 +64,7 @@ export class Absences {
       change = scripts.map((script) => script.path + script.hash).join();
       cause = `its script ${scripts.map((script) => script.name).join(', ')} has content that you have not approved`;
       if (this.session.isNews(change + hook.command))
-        this.report.tell('withheld', `Withheld: ${cause}.`, hook);
+        this.report.tell('withheld', `It will not run, because ${cause}.`, hook);
     } else {
       this.tellIfWithheld(group, judge);
       // In these two cases nobody can tell which hooks were active, so every guard is taken to have been.
@@ -83,9 +84,26 @@ export class Absences {
     this.lapse({ guard, file: hook.file, reason, cause, change });
   }
 
-  private lapse({ guard, cause, change }: Lapse): void {
+  /** A matcher that is no regular expression fits nothing, which its author cannot have meant. */
+  mismatch(placed: PlacedHook): void {
+    const { hook } = placed;
+    const matcher = compileMatcher(hook.matcher);
+    if (matcher.kind !== 'invalid' || this.session.engine.gate.now().holdOn(placed, this.session.pass))
+      return;
+    this.report.allowVoid ||= !hook.async;
+    if (this.session.isNews(signatureOf(hook))) {
+      this.report.tell(
+        'warning',
+        `It never runs: its matcher is not a valid regular expression (${matcher.cause}).`,
+        hook,
+      );
+    }
+  }
+
+  private lapse({ guard, reason, cause, change }: Lapse): void {
     const { report } = this;
     report.allowVoid = true;
+    if (reason === 'deleted') return;
     if (guard.guard === 'block') {
       report.object('block', `The guard "${guard.label}" must run and cannot, because ${cause}.`);
     } else if (!this.session.acceptedLapses.has(change) && !report.lapses.includes(change)) {

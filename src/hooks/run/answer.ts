@@ -6,7 +6,7 @@ import { MAX_REMINDER_CHARS } from '../limits';
 import type { JobResult } from '../process/runner';
 import { count, cut } from '../text';
 import { isRecord, parseRecord } from '../values';
-import { refusalIn, strayRefusalIn, strayStopIn, textIn } from './refusal';
+import { LOOKS_LIKE_REFUSAL, refusalIn, strayRefusalIn, strayStopIn, textIn } from './refusal';
 
 /** What one run of one hook says. */
 export interface Answer {
@@ -33,7 +33,10 @@ export function readAnswer(hook: Behaviour, run: JobResult, powers: Settings['ho
   const json = stdout.startsWith('{') ? parseRecord(stdout) : undefined;
   if (json) readFields(answer, json, hook.event, powers);
   const refused = readRefusal(answer, hook, run, json, powers);
-  if (!refused) readFailure(answer, hook, run, !json && stdout.startsWith('{'));
+  // Quotes in a reason that was pasted in unescaped are the usual way for a refusal to break.
+  const triedToRefuse = hook.event !== 'SessionStart' && LOOKS_LIKE_REFUSAL.test(stdout);
+  if (!refused) readFailure(answer, hook, run, !json && (stdout.startsWith('{') || triedToRefuse));
+  if (!refused && !answer.failure) warnOfUnread(answer, run, json);
 
   const plainReminder =
     !json && !refused && !answer.failure && /^(SessionStart|UserPromptSubmit)$/.test(hook.event);
@@ -123,6 +126,15 @@ function readRefusal(
     reason: refusal.reason || 'A hook asks for your approval.',
   });
   return true;
+}
+
+/** An answer in the wrong place is not obeyed, and its author must learn that. */
+function warnOfUnread(answer: Answer, { stdout, stderr }: JobResult, json: Json | undefined): void {
+  if (LOOKS_LIKE_REFUSAL.test(stderr))
+    answer.warnings.push('Its refusal was ignored: JSON is read from stdout, not stderr.');
+  if (!json && /"hookSpecificOutput"\s*:|"continue"\s*:\s*false/.test(stdout)) {
+    answer.warnings.push('Its JSON answer was not used, because there is other output beside it.');
+  }
 }
 
 function block(answer: Answer, reason: string): true {

@@ -117,6 +117,7 @@ export class Dispatch {
   private fateOf(placed: PlacedHook): Fate {
     const { session, round } = this;
     const match = round.match(placed.hook);
+    if (match === 'matcher') this.absences.mismatch(placed);
     if (!isMatch(match)) return match;
     if (this.signal?.aborted) return 'cancelled';
 

@@ -89,7 +89,9 @@ async function start(
 function missingScriptHint(session: HookSession, { group, hook }: PlacedHook, result: JobResult): string {
   if (!/no such file|can(no|')t open/i.test(result.stderr)) return '';
   const surroundings = { cwd: session.cwd, home: session.engine.places.home, pluginRoot: group.path };
-  const missing = startedScripts(hook, surroundings).find((script) => !existsSync(script.path));
+  const missing = startedScripts(hook, surroundings).find(
+    (script) => !script.guessed && !existsSync(script.path),
+  );
   if (!missing) return '';
   return `\nThe hook's script ${missing.path} does not exist. Restore it, or turn the hook's switch off in Hooks Settings.`;
 }

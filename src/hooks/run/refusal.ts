@@ -14,6 +14,8 @@ const DECISIONS = new Map<string, Refusal['decision']>([
   ['ask', 'ask'],
 ]);
 
+export const LOOKS_LIKE_REFUSAL = /(?:decision|behavior)"\s*:\s*"\s*(?:deny|block|ask)/i;
+
 export function textIn(value: unknown): string {
   return typeof value === 'string' ? value.trim() : '';
 }
@@ -51,7 +53,7 @@ export function refusalIn(json: Record<string, unknown>, event: string): Refusal
 
 /** A refusal that stands on its own lines in output that is not one JSON object. */
 export function strayRefusalIn(output: string, event: string, mayStop = true): Refusal | undefined {
-  const objects = objectsOnOwnLines(output, /(?:decision|behavior)"\s*:\s*"\s*(?:deny|block|ask)/i);
+  const objects = objectsOnOwnLines(output, LOOKS_LIKE_REFUSAL);
   const refusals = objects.flatMap((json) => refusalIn(json, event) ?? []);
   // On Stop a block means "go on", the opposite of what such a hook wants.
   const stop = mayStop && event !== 'Stop' ? strayStopIn(output) : undefined;

@@ -5,7 +5,7 @@ interface Interpreter {
   names: RegExp;
   /** Options followed by code to run in place of a script. */
   inline?: RegExp;
-  /** Options with which no script of ours runs: syntax checks and modules. */
+  /** Options with which no script of ours runs: syntax checks, say. */
   noScript?: RegExp;
   /** Options followed by a file that runs as well. */
   preload?: RegExp;
@@ -13,6 +13,10 @@ interface Interpreter {
   valued?: RegExp;
   /** The first operand is a script only after a `preload` option. */
   noOperand?: boolean;
+  /** Endings that it adds to a script's name by itself. */
+  implied?: string[];
+  /** The option followed by a module, which is looked for in the working directory first. */
+  module?: RegExp;
 }
 
 const SHELLS: Interpreter = {
@@ -28,13 +32,14 @@ const INTERPRETERS: Interpreter[] = [
   {
     names: /^(python[\d.]*|pypy3?|py)$/,
     inline: /^-[a-zA-Z]*c$/,
-    noScript: /^-[a-zA-Z]*m$/,
+    module: /^-[a-zA-Z]*m$/,
     valued: /^-[WX]$/,
   },
   {
     names: /^(node|nodejs|tsx|ts-node|zx)$/,
     inline: /^(-e|-p|-pe|--eval|--print)$/,
     noScript: /^(-c|--check|--test|--run)$/,
+    implied: ['.js', '/index.js', '.ts'],
     preload: /^(-r|--require|--import|--loader)$/,
     valued: /^(--env-file|--tsconfig|--project|--conditions|--disable-warning)$/,
   },
@@ -50,9 +55,13 @@ const INTERPRETERS: Interpreter[] = [
 
 /** Launchers that find a program or a script and run it: `uv run guard.py`, `npx tsx guard.ts`. */
 const LAUNCHERS =
-  /^(npx|bunx|uvx|(uv|poetry|pipenv|pdm|deno|go) run|(pnpm|npm|yarn|bundle) (exec|dlx)|bun( run)?|pnpm|yarn|deno)(?= )/;
+  /^(npx|bunx|uvx|(uv|poetry|pipenv|pdm|hatch|rye|conda|mamba|micromamba|pixi|deno|go|bun|yarn) run|(pnpm|npm|yarn|bundle|mise|asdf) (exec|dlx|x)|bun|pnpm|yarn|deno)(?= )/;
 const LAUNCHER_VALUED =
-  /^(--with|--with-requirements|--python|--project|--directory|--package|-p|--from|--config|--env-file|--extra|--group)$/;
+  /^(--with|--with-requirements|--python|--project|--directory|--package|-p|--from|--config|--env-file|--extra|--group|--cwd|--dir|-n|--name|--prefix)$/;
+const DIRECTORY_OPTION = /^--(directory|cwd|dir)$/;
+/** A variable that stands for an interpreter, as in `${PYTHON:-python3}`. */
+const INTERPRETER_VARIABLE =
+  /\b(py|python|node|bash|shell|ruby|perl|bun|deno|tsx|interpreter|runtime)(\b|[\d_])/i;
 const SCRIPT_NAME = /^[^@].*\.(py|[cm]?[jt]s|[jt]sx|rb|go|sh)$/;
 
 /** The code that a simple command sets running. */
@@ -61,6 +70,10 @@ export interface Started {
   program?: Word;
   /** Files that an interpreter runs. */
   scripts: Word[];
+  /** Names that stand for a script only once they are spelt out, and only if it exists. */
+  guesses?: { word: Word; spell: (name: string) => string[] }[];
+  /** The folder that a launcher moves to first. */
+  directory?: Word;
   /** Code given as an argument. `shell` is set when it is shell code. */
   inline?: { code: Word; shell: boolean };
   /** An interpreter that takes its code from stdin. */
@@ -85,14 +98,27 @@ function startedByWords(words: Word[]): Started {
   const interpreter = INTERPRETERS.find(({ names }) => names.test(name));
   if (interpreter) return { program, ...interpreted(interpreter, args) };
 
-  const launcher = LAUNCHERS.exec(`${name} ${args[0]?.value ?? ''} `)?.[0];
-  const rest = launcher ? afterOptions(words.slice(launcher.split(' ').length)) : [];
-  if (rest[0] && SCRIPT_NAME.test(rest[0].value)) return { program, scripts: [rest[0]], readsStdin: false };
-  if (rest[0] && !rest[0].value.startsWith('@')) {
-    const inner = startedByWords(rest);
-    return { ...inner, program: program ?? inner.program };
+  const operands = afterOptions(args);
+  const [operand] = operands;
+  if (
+    first &&
+    !first.literal &&
+    !first.value.includes('/') &&
+    INTERPRETER_VARIABLE.test(first.text) &&
+    operand
+  ) {
+    return { program, scripts: [], guesses: [{ word: operand, spell: (file) => [file] }], readsStdin: false };
   }
-  return { program, scripts: [], readsStdin: false };
+
+  const launcher = LAUNCHERS.exec(`${name} ${operand?.value ?? ''} `)?.[0];
+  const rest = launcher ? afterOptions(launcher.includes(' ') ? operands.slice(1) : operands) : [];
+  if (!rest[0] || rest[0].value.startsWith('@')) return { program, scripts: [], readsStdin: false };
+  const options = args.slice(0, args.length - rest.length);
+  const directory = options.find((_, index) => DIRECTORY_OPTION.test(options[index - 1]?.value ?? ''));
+  const inner: Started = SCRIPT_NAME.test(rest[0].value)
+    ? { scripts: [rest[0]], readsStdin: false }
+    : startedByWords(rest);
+  return { directory, ...inner, program: program ?? inner.program };
 }
 
 function afterOptions(words: Word[]): Word[] {
@@ -111,6 +137,11 @@ function interpreted(interpreter: Interpreter, args: Word[]): Started {
       const shell = interpreter === SHELLS || interpreter.names.test('pwsh');
       return { scripts, inline: { code: next, shell }, readsStdin: false };
     }
+    if (next && interpreter.module?.test(word.value)) {
+      const spell = (name: string): string[] =>
+        ['.py', '/__main__.py'].map((ending) => name.replaceAll('.', '/') + ending);
+      return { scripts, guesses: [{ word: next, spell }], readsStdin: false };
+    }
     if (interpreter.noScript?.test(word.value)) return { scripts, readsStdin: word.value === '-s' };
     if (word.value === '-') break;
     if (next && interpreter.preload?.test(word.value)) {
@@ -118,8 +149,11 @@ function interpreted(interpreter: Interpreter, args: Word[]): Started {
       if (interpreter.noOperand || /^[.$/]/.test(next.value)) scripts.push(next);
       index++;
     } else if (interpreter.valued?.test(word.value)) index++;
-    else if (!/^[-+]/.test(word.value) && !interpreter.noOperand)
-      return { scripts: [...scripts, word], readsStdin: false };
+    else if (!/^[-+]/.test(word.value) && !interpreter.noOperand) {
+      const spell = (name: string): string[] =>
+        SCRIPT_NAME.test(name) ? [] : (interpreter.implied ?? []).map((ending) => name + ending);
+      return { scripts: [...scripts, word], guesses: [{ word, spell }], readsStdin: false };
+    }
   }
   return { scripts, readsStdin: !interpreter.noOperand };
 }

@@ -1,15 +1,17 @@
 import path from 'node:path';
-import type { WordPart } from 'unbash';
 import type { Behaviour } from '../hook';
-import { getOrAdd, memoize } from '../values';
+import { getOrAdd, memoize, uniqueBy } from '../values';
+import { expand, fewest, type Variables } from './expand';
 import { lineOfHook } from './hookLine';
 import { startedBy } from './interpreters';
-import { programName, toWord, type Scope, type ShellLine, type Word } from './line';
+import { programName, toWord, type Scope, type ShellLine } from './line';
 
 export interface StartedScript {
   path: string;
   /** Started as the program, so it must be executable. */
   direct: boolean;
+  /** One of the other files that the command may turn out to mean. It matters only if it exists. */
+  guessed: boolean;
 }
 
 export interface Surroundings {
@@ -18,9 +20,6 @@ export interface Surroundings {
   pluginRoot?: string;
 }
 
-type Variables = Map<string, string | undefined>;
-
-const MAX_PATH_CHARS = 4096;
 const MAX_SURROUNDINGS = 100;
 
 const knownScripts = memoize<ShellLine, Map<string, StartedScript[]>>(() => new Map());
@@ -32,77 +31,62 @@ export function startedScripts(hook: Behaviour, surroundings: Surroundings): rea
   return getOrAdd(knownScripts(line), key, () => scriptsIn(line, surroundings), MAX_SURROUNDINGS);
 }
 
+/** An assignment or a `cd` may be skipped when the hook runs, so earlier values stay in play behind it. */
 function scriptsIn(line: ShellLine, { cwd, home, pluginRoot }: Surroundings): StartedScript[] {
   const variables: Variables = new Map(
-    Object.entries({ CLAUDE_PROJECT_DIR: cwd, CLAUDE_PLUGIN_ROOT: pluginRoot, HOME: home }),
+    Object.entries({
+      CLAUDE_PROJECT_DIR: [cwd],
+      CLAUDE_PLUGIN_ROOT: pluginRoot ? [pluginRoot] : [],
+      HOME: [home],
+    }),
   );
-  const folders = new Map<Scope, string>();
-  const folderOf = (scope: Scope | undefined): string =>
-    scope ? (folders.get(scope) ?? folderOf(scope.parent)) : cwd;
+  for (const node of line.nodes) {
+    if (node.type === 'For')
+      variables.set(
+        node.name.value,
+        fewest((node.wordlist ?? []).flatMap((word) => expand(toWord(word), variables))),
+      );
+  }
+  const folders = new Map<Scope, string[]>();
+  const foldersOf = (scope: Scope | undefined): string[] =>
+    scope ? (folders.get(scope) ?? foldersOf(scope.parent)) : [cwd];
 
-  return line.commands.flatMap((command) => {
-    const here = folderOf(command.scope);
+  const found = line.commands.flatMap((command) => {
+    const here = foldersOf(command.scope);
     variables.set('PWD', here);
     // In `A=1 $A/x` the shell expands the words before it assigns.
     const before =
       command.assignments.length > 0 && command.words.length > 0 ? new Map(variables) : variables;
-    for (const { name, value } of command.assignments) variables.set(name, expand(value, variables));
+    for (const { name, value } of command.assignments) {
+      variables.set(name, fewest([...expand(value, variables), ...(variables.get(name) ?? [])]));
+    }
 
     const [name, ...args] = command.words;
     if (/^(cd|pushd|Set-Location)$/.test(programName(name))) {
-      const target = expand(args.at(-1), before);
-      if (target !== undefined) folders.set(command.scope, path.resolve(here, target));
+      folders.set(command.scope, fewest([...within(here, expand(args.at(-1), before)), ...here]));
       return [];
     }
 
-    const { program, scripts } = startedBy(command);
-    return [program, ...scripts].flatMap((word) => {
-      const file = expand(word, before);
-      const direct = word === program;
-      // A bare program name is looked up on the PATH.
-      if (!file || (direct && !/[/\\]/.test(file))) return [];
-      return [{ path: path.resolve(here, file), direct }];
-    });
+    const { program, scripts, guesses = [], directory } = startedBy(command);
+    const from = [...within(here, expand(directory, before)), ...here];
+    const placed = (bases: string[], files: string[], direct: boolean, sure: boolean): StartedScript[] =>
+      within(bases, files).map((file, index) => ({ path: file, direct, guessed: index > 0 || !sure }));
+    // A bare program name is looked up on the PATH.
+    const programs = expand(program, before).filter((file) => /[/\\]/.test(file));
+    return [
+      ...placed(here, programs, true, true),
+      ...scripts.flatMap((word) => placed(from, expand(word, before), false, true)),
+      ...guesses.flatMap(({ word, spell }) =>
+        placed(from, expand(word, before).flatMap(spell), false, false),
+      ),
+    ];
   });
+  return uniqueBy(
+    found.toSorted((a, b) => Number(a.guessed) - Number(b.guessed)),
+    (script) => script.path,
+  );
 }
 
-/** A word's value, or undefined if it depends on something that is only known when the hook runs. */
-export function expand(word: Word | undefined, variables: Variables): string | undefined {
-  if (!word) return undefined;
-  const value = word.parts ? join(word.parts, variables) : word.value;
-  if (value === undefined || value.length > MAX_PATH_CHARS || value.includes('\0')) return undefined;
-  return /^~(\/|$)/.test(word.text) ? `${variables.get('HOME')}${value.slice(1)}` : value;
-}
-
-function join(parts: readonly WordPart[], variables: Variables): string | undefined {
-  const values = parts.map((part) => expandPart(part, variables));
-  return values.includes(undefined) ? undefined : values.join('');
-}
-
-function expandPart(part: WordPart, variables: Variables): string | undefined {
-  switch (part.type) {
-    case 'Literal':
-    case 'SingleQuoted':
-    case 'AnsiCQuoted':
-      return part.value;
-    case 'DoubleQuoted':
-      return join(part.parts, variables);
-    case 'SimpleExpansion':
-      return variables.get(part.text.slice(1));
-    case 'ParameterExpansion': {
-      const { operation } = part;
-      const value = variables.get(part.parameter);
-      if (!operation || (operation.type === 'Remove' && operation.operand.value === '/')) return value;
-      if (operation.type !== 'Default' || operation.operator.endsWith('+')) return undefined;
-      return (
-        value ?? (operation.operator.endsWith('?') ? undefined : expand(toWord(operation.operand), variables))
-      );
-    }
-    case 'CommandExpansion':
-      if (/^(\$\(|`)\s*git\b[^;|&]*rev-parse --show-toplevel/.test(part.text))
-        return variables.get('CLAUDE_PROJECT_DIR');
-      return /^(\$\(|`)\s*pwd( -[LP])?\s*[)`]$/.test(part.text) ? variables.get('PWD') : undefined;
-    default:
-      return undefined;
-  }
+function within(folders: string[], names: string[]): string[] {
+  return fewest(names.flatMap((name) => (name ? folders.map((folder) => path.resolve(folder, name)) : [])));
 }

@@ -16,7 +16,11 @@ export class Loader {
   private readonly lastGroups = new Map<string, Group>();
   private readonly lastSettings = new Map<string, GroupFile[]>();
 
-  constructor(private readonly places: Places) {
+  constructor(
+    private readonly places: Places,
+    /** A group that was trusted stays listed when its files are gone, so that they are missed. */
+    private readonly wasTrusted: (groupKey: string) => boolean,
+  ) {
     this.plugins = new Plugins(places, this.reader);
   }
 
@@ -34,7 +38,13 @@ export class Loader {
     dropRepeatedFiles(found.map(({ group }) => group));
     for (const { group, level } of found) applySettings(group, level, levels);
     return found
-      .filter(({ group }) => group.files.length > 0 || group.kind === 'personal' || group.kind === 'folder')
+      .filter(
+        ({ group }) =>
+          group.files.length > 0 ||
+          group.kind === 'personal' ||
+          group.kind === 'folder' ||
+          this.wasTrusted(group.key),
+      )
       .map(({ group }) => this.reuse(group));
   }
 

@@ -44,8 +44,8 @@ export class Plugins {
       .flat()
       .flatMap(({ content }) => [...(content?.settings.enabledPlugins?.keys() ?? [])]);
     const unknown = unknownSettings(levels);
-    const record = named.length > 0 || unknown ? this.cache.get(this.file) : undefined;
-    if (!record) return [];
+    if (named.length === 0 && !unknown) return [];
+    const record = this.cache.get(this.file) ?? { installs: [] };
 
     const ids = new Set([...named, ...(unknown ? record.installs.map(({ id }) => id) : [])]);
     return [...ids].sort().flatMap((id): Plugin[] => {
