@@ -19,6 +19,8 @@ export class Child {
   readonly stderr = new Output();
   /** The exit code, or why it did not start. */
   readonly ended: Promise<number | Error>;
+  /** Called once nobody answers for the process any more. */
+  onClosed?: () => void;
   private readonly mark = newMark();
   private readonly process: ChildProcess;
   private readonly readers: Socket[];
@@ -82,6 +84,7 @@ export class Child {
     this.socket(3)?.destroy();
     this.process.unref();
     await Promise.all(this.readers.map(finishReading));
+    this.onClosed?.();
   }
 
   private socket(descriptor: number): Socket | undefined {

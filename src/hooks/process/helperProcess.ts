@@ -12,7 +12,6 @@ const NODE_FLAGS = ['--max-semi-space-size=1', '--jitless'];
 
 interface JobInFlight {
   startedAt: number;
-  tree?: Tree;
   finish(result: JobResult): void;
 }
 
@@ -20,6 +19,7 @@ interface JobInFlight {
 export class HelperProcess {
   private readonly process: ChildProcess;
   private readonly jobs = new Map<number, JobInFlight>();
+  private readonly trees = new Map<number, Tree>();
   private readonly gone: Promise<void>;
   private nextId = 0;
   private stopping = false;
@@ -76,10 +76,9 @@ export class HelperProcess {
   }
 
   private receive(reply: Reply): void {
-    const job = this.jobs.get(reply.id);
-    if (!job) return;
-    if (reply.type === 'started') job.tree = reply.tree;
-    else job.finish(reply.result);
+    if (reply.type === 'started') this.trees.set(reply.tree.pid, reply.tree);
+    else if (reply.type === 'released') this.trees.delete(reply.pid);
+    else this.jobs.get(reply.id)?.finish(reply.result);
   }
 
   private holdHostWhileBusy(): void {
@@ -101,14 +100,14 @@ export class HelperProcess {
   }
 
   private async abandonJobs(cause: string): Promise<void> {
-    const abandon = async (job: JobInFlight): Promise<void> => {
-      if (job.tree) await endTree(job.tree);
+    // With no job in flight there are only waiting shells, which end by themselves.
+    if (this.jobs.size > 0) await Promise.all([...this.trees.values()].map(endTree));
+    for (const job of this.jobs.values()) {
       job.finish(
         this.stopping
           ? emptyResult('cancelled', job.startedAt)
           : emptyResult('could-not-run', job.startedAt, `Hookline's helper process stopped (${cause}).`),
       );
-    };
-    await Promise.all([...this.jobs.values()].map(abandon));
+    }
   }
 }

@@ -1,11 +1,11 @@
 import { messageOf } from '../errors';
 import { confine } from '../sandbox/confine';
 import { Child } from './child';
-import { commandFor } from './command';
+import { commandFor, type Command } from './command';
 import { inheritable } from './environment';
 import { emptyResult, msSince } from './results';
 import type { Job, JobResult, Runner } from './runner';
-import { endTree, type Tree } from './tree';
+import { endTree } from './tree';
 
 /** A longer timer would fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -18,19 +18,22 @@ export class LocalRunner implements Runner {
   /** Each running job's result, by the function that cancels it. */
   private readonly running = new Map<() => void, Promise<JobResult>>();
 
-  constructor(env: NodeJS.ProcessEnv) {
+  constructor(
+    env: NodeJS.ProcessEnv,
+    /** Called for each process before it gets its input. */
+    private readonly onStart?: (child: Child) => void,
+  ) {
     this.env = inheritable(env);
   }
 
-  /** `onStart` is called before the job gets its input. */
-  async run(job: Job, signal?: AbortSignal, onStart?: (tree: Tree) => void): Promise<JobResult> {
+  async run(job: Job, signal?: AbortSignal): Promise<JobResult> {
     const startedAt = performance.now();
     if (signal?.aborted) return emptyResult('cancelled', startedAt);
 
     let interrupt: (why: Interruption) => void;
     const interrupted = new Promise<Interruption>((resolve) => (interrupt = resolve));
     const cancel = (): void => interrupt('cancelled');
-    const result = this.execute(job, interrupted, onStart).catch((error) =>
+    const result = this.execute(job, interrupted).catch((error) =>
       emptyResult('could-not-run', startedAt, messageOf(error)),
     );
     const timer = setTimeout(() => interrupt('timed-out'), Math.min(job.timeoutMs, LONGEST_TIMER_MS));
@@ -53,14 +56,16 @@ export class LocalRunner implements Runner {
   protected childFor(job: Job): Child {
     const { cwd, confinement } = job;
     const command = commandFor(job, this.env);
-    return new Child(confinement ? confine(command, cwd, confinement) : command, cwd);
+    return this.start(confinement ? confine(command, cwd, confinement) : command, cwd);
   }
 
-  private async execute(
-    job: Job,
-    interrupted: Promise<Interruption>,
-    onStart?: (tree: Tree) => void,
-  ): Promise<JobResult> {
+  protected start(command: Command, cwd: string): Child {
+    const child = new Child(command, cwd);
+    this.onStart?.(child);
+    return child;
+  }
+
+  private async execute(job: Job, interrupted: Promise<Interruption>): Promise<JobResult> {
     const startedAt = performance.now();
     const script = 'script' in job.launch ? job.launch.script : '';
     if (script.includes('\0')) throw new Error('The command contains a NUL character.');
@@ -69,7 +74,6 @@ export class LocalRunner implements Runner {
     const { tree, stdout, stderr } = child;
     let ending: number | Interruption | Error | undefined;
     try {
-      if (tree) onStart?.(tree);
       child.feed(job.stdin, script);
       ending = await Promise.race([child.ended, interrupted]);
     } finally {

@@ -7,6 +7,8 @@ export type Request =
   | { type: 'run'; id: number; job: Job }
   | { type: 'cancel'; id: number };
 
-/** From the helper to the host. */
+/** From the helper to the host, which must end every tree that is not released if the helper dies. */
 export type Reply =
-  { type: 'started'; id: number; tree: Tree } | { type: 'finished'; id: number; result: JobResult };
+  | { type: 'started'; tree: Tree }
+  | { type: 'released'; pid: number }
+  | { type: 'finished'; id: number; result: JobResult };

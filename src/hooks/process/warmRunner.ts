@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { getOrAdd } from '../values';
-import { Child } from './child';
+import type { Child } from './child';
 import { commandFor } from './command';
 import { LocalRunner } from './localRunner';
 import type { Job } from './runner';
@@ -32,7 +32,7 @@ export class WarmRunner extends LocalRunner {
       const command = commandFor(job, this.env);
       // bash runs the BASH_ENV file as it starts, which must not happen ahead of a hook or without one.
       if (!command.awaitsScript || command.env.BASH_ENV) return false;
-      pool.add(new Child(command, job.cwd));
+      pool.add(this.start(command, job.cwd));
       return true;
     } catch {
       // The next job meets the same failure, and reports it.
