@@ -1,6 +1,15 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import * as esbuild from 'esbuild';
+import { noticesFor } from './scripts/lib/notices.mjs';
+
+const bundled = [];
+
+async function build(options) {
+  const result = await esbuild.build({ ...options, metafile: true });
+  bundled.push(...Object.keys(result.metafile.inputs));
+  return result;
+}
 
 /** Each `import * as vscode` would copy the whole API at activation. Through one module, they share a copy. */
 const sharedVscode = {
@@ -61,3 +70,5 @@ await build({
   target: 'chrome120',
   loader: { '.svg': 'dataurl' },
 });
+
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundled));
