@@ -23,6 +23,8 @@ export async function endurance(): Promise<Measure[]> {
   };
   const before = await usageAfter(WARM_UP);
   const after = await usageAfter(EVENTS);
+  // A leak goes on growing, while tables that merely filled up do not.
+  const later = await usageAfter(EVENTS);
   await window.close();
 
   const growth = (key: keyof typeof after, unit: string, target?: number): Measure => ({
@@ -34,6 +36,12 @@ export async function endurance(): Promise<Measure[]> {
   return [
     growth('heap', 'KB'),
     growth('heap without compiled code', 'KB', HEAP_NOISE_KB),
+    {
+      name: 'Over the next 10,000: growth in heap',
+      unit: 'KB',
+      samples: [later.heap - after.heap],
+      target: HEAP_NOISE_KB,
+    },
     growth('descriptors', '', 0),
     growth('processes', '', 0),
     { name: 'After 10,000 events: the idle helper', unit: 'MB', samples: [after.helper], target: 60 },
