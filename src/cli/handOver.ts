@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import type { HookEvent } from '../api';
-import type { HookSession, HookSessionOptions } from '../hooks/session';
+import type { HookSession } from '../hooks/session';
+import type { HookSessionOptions } from '../hooks/sessionOptions';
 import { readStdinJson } from './input';
 import { RELAY_OPTIONS } from './relay/options';
 import { Pending } from './relay/pending';

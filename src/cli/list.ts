@@ -38,13 +38,16 @@ export function list(args: string[]): number {
 
 function groupJson({ group, trust, fingerprint }: Review): object {
   // Nothing is redacted: this is what the reader decides to trust.
-  const hooks = hooksOf(group).map(({ hook }) => ({
-    event: hook.event,
-    matcher: hook.matcher,
-    command: hook.command,
-    args: hook.args,
-    if: hook.condition?.text,
-    risks: risksOf(hook).length > 0 ? risksOf(hook) : undefined,
-  }));
+  const hooks = hooksOf(group).map(({ hook }) => {
+    const risks = risksOf(hook);
+    return {
+      event: hook.event,
+      matcher: hook.matcher,
+      command: hook.command,
+      args: hook.args,
+      if: hook.condition?.text,
+      risks: risks.length > 0 ? risks : undefined,
+    };
+  });
   return { kind: group.kind, path: group.path, trust, fingerprint, hooks };
 }

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { FileCache, type FileContent } from '../hooks/fileCache';
 import { MAX_FILE_BYTES } from '../hooks/limits';
-import { readHooksFile, type Format } from '../hooks/parse/hooksFile';
+import type { Format } from '../hooks/parse/format';
+import { readHooksFile } from '../hooks/parse/hooksFile';
 import { STRAY_FILE, strayProblems } from '../hooks/parse/strayFile';
 import { realPath, toPosix } from '../hooks/paths';
 import type { Places } from '../hooks/places';

@@ -3,8 +3,8 @@
 import { randomUUID } from 'node:crypto';
 import { open, readdir, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { isAlive } from '../hooks/isAlive';
 import { realPath } from '../hooks/paths';
-import { isAlive } from '../hooks/sessionFiles';
 
 /** Names the process that writes it. */
 const TEMPORARY = /^\.hookline-(\d+)-[\da-f-]{36}\.tmp$/;

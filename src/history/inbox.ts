@@ -7,7 +7,7 @@ import { hash } from '../hooks/hash';
 import { statePath, type Places } from '../hooks/places';
 import { FATES, type EventTrace } from '../hooks/run/records';
 import { parseRecord } from '../hooks/values';
-import { storedRun, type StoredRun } from './runs';
+import { isUneventful, storedRun, type StoredRun } from './runs';
 
 const FORMAT = 1;
 export const MAX_LETTERS = 500;
@@ -43,7 +43,7 @@ export class Inbox {
 
   post(content: Letter): void {
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    const quiet = content.runs.every((run) => run.result === 'ran' && !run.detail);
+    const quiet = content.runs.every(isUneventful);
     const stem = path.join(
       this.folder,
       `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}`,
@@ -55,15 +55,7 @@ export class Inbox {
       rmSync(`${stem}.part`, { force: true });
       throw error;
     }
-
-    const names = readdirSync(this.folder);
-    if (names.length <= MAX_LETTERS) return;
-    const weight = (name: string): number => (name.endsWith(UNEVENTFUL) ? 0 : 1);
-    const dropped = names
-      .sort()
-      .sort((a, b) => weight(a) - weight(b))
-      .slice(0, -MAX_LETTERS);
-    for (const name of dropped) rmSync(path.join(this.folder, name), { force: true });
+    this.trim();
   }
 
   /** Hands over what has arrived, oldest first, and deletes it only well after `keep` has stored it. */
@@ -87,5 +79,17 @@ export class Inbox {
       await rm(file, { force: true });
       this.collectedAt.delete(file);
     }
+  }
+
+  /** Drops uneventful letters before any other, oldest first. */
+  private trim(): void {
+    const names = readdirSync(this.folder);
+    if (names.length <= MAX_LETTERS) return;
+    const weight = (name: string): number => (name.endsWith(UNEVENTFUL) ? 0 : 1);
+    const dropped = names
+      .sort()
+      .sort((a, b) => weight(a) - weight(b))
+      .slice(0, -MAX_LETTERS);
+    for (const name of dropped) rmSync(path.join(this.folder, name), { force: true });
   }
 }

@@ -8,7 +8,7 @@ import { writeAtomically } from './atomicWrite';
 import type { Origin, Version } from './versionIndex';
 import type { Versions } from './versions';
 
-export const EMPTY_HOOKS_FILE = '{\n  "hooks": {}\n}\n';
+const EMPTY_HOOKS_FILE = '{\n  "hooks": {}\n}\n';
 
 /** One of the two files that Hookline may write: the personal one, or a folder's. */
 export interface OwnFile {

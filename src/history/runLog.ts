@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { Signal } from '../hooks/signal';
 import { isRecord, memoize, uniqueBy } from '../hooks/values';
-import { storedRun, type StoredRun } from './runs';
+import { isUneventful, storedRun, type StoredRun } from './runs';
 import type { Slot } from './slot';
 
 const FORMAT = 1;
@@ -124,7 +124,7 @@ export class RunLog {
     const all = [...this.byHook.values()].flat();
     let excess = all.reduce((sum, run) => sum + sizeOf(run), 0) - RUN_BYTES;
     if (excess <= 0) return;
-    const weight = (run: StoredRun): number => (run.result === 'ran' && !run.detail ? 0 : 1);
+    const weight = (run: StoredRun): number => (isUneventful(run) ? 0 : 1);
     for (const run of all.sort((a, b) => weight(a) - weight(b) || a.at - b.at)) {
       if (excess <= 0) return;
       excess -= sizeOf(run);

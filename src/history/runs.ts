@@ -33,6 +33,11 @@ export function isFailure({ result }: StoredRun): boolean {
   return result === 'failed' || result === 'could-not-run' || result === 'timed-out';
 }
 
+/** Such runs are the first to go when room is short. */
+export function isUneventful({ result, detail }: StoredRun): boolean {
+  return result === 'ran' && !detail;
+}
+
 export function endingOf({ result, exitCode, detail = '' }: StoredRun): string {
   return {
     ran: 'Ran',

@@ -6,7 +6,8 @@ import { readHooksFile } from '../hooks/parse/hooksFile';
 import { Signal } from '../hooks/signal';
 import { sweepBeside } from './atomicWrite';
 import { Blobs } from './blobs';
-import { Queue, withLock } from './privateFiles';
+import { withLock } from './lock';
+import { Queue } from './queue';
 import { readIfPresent, readIndex, writeIndex, type Origin, type Version } from './versionIndex';
 
 const MAX_VERSIONS = 10;

@@ -5,7 +5,8 @@ import type { Runner } from './process/runner';
 import { Background } from './run/background';
 import type { EventTrace, Run } from './run/records';
 import { Sandbox } from './sandbox/sandbox';
-import { HookSession, type HookSessionOptions } from './session';
+import { HookSession } from './session';
+import type { HookSessionOptions } from './sessionOptions';
 import { Signal } from './signal';
 import { Loader } from './sources/loader';
 

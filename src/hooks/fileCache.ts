@@ -27,7 +27,10 @@ export class FileCache<T> {
   /** Undefined if there is no such file. The same content gives the same object. */
   get(file: string): T | undefined {
     const stats = inspect(file);
-    if (stats === undefined) return void this.entries.delete(file);
+    if (stats === undefined) {
+      this.entries.delete(file);
+      return undefined;
+    }
 
     const stamp = typeof stats === 'string' ? stats : stampOf(stats);
     const known = this.entries.get(file);

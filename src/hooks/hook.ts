@@ -1,4 +1,5 @@
 import type { Node } from 'jsonc-parser';
+import { isGuardEvent } from './events';
 import { hash } from './hash';
 import type { Shell } from './process/runner';
 import { memoize } from './values';
@@ -65,6 +66,12 @@ export const signatureOf = memoize((hook: Behaviour): string =>
     ]),
   ),
 );
+
+/** What a step comes to when the hook cannot check it. Undefined for a hook that guards nothing. */
+export function guardKindOf(hook: Behaviour): 'ask' | 'block' | undefined {
+  if (!isGuardEvent(hook.event) || hook.async) return undefined;
+  return hook.onFailure === 'block' ? 'block' : 'ask';
+}
 
 /** The command with its arguments, quoted so that their boundaries show. */
 export function commandLine({ command, args }: Pick<Behaviour, 'command' | 'args'>): string {

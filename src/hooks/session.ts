@@ -1,17 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import type {
-  Access,
-  HookEvent,
-  Notice,
-  Outcome,
-  Session,
-  SessionOptions,
-  ToolCall,
-  ToolInput,
-  ToolOutcome,
-} from '../api';
-import type { Judge, Pass } from '../trust/gate';
+import type { Access, HookEvent, Notice, Outcome, Session, ToolCall, ToolInput, ToolOutcome } from '../api';
+import type { Pass } from '../trust/gate';
 import type { Engine } from './engine';
 import { toolOf } from './events';
 import { SESSION_START_WAIT_MS } from './limits';
@@ -19,43 +9,12 @@ import type { Bases } from './match/pathRule';
 import { realPath } from './paths';
 import type { Runner } from './process/runner';
 import { Dispatch } from './run/dispatch';
-import type { Run } from './run/records';
 import { runToolCall } from './run/toolCall';
 import { SessionFiles } from './sessionFiles';
-import { folderKey, type Group } from './sources/group';
+import type { HookQuestion, HookSessionOptions } from './sessionOptions';
+import { folderKey } from './sources/group';
 import { Transcript } from './transcript';
-
-/** A step that needs the user's approval. */
-export interface HookQuestion {
-  /** With the input that will really be used. */
-  event: HookEvent;
-  /** Who asks, and why. */
-  notices: Notice[];
-}
-
-/** What Hookline's own adapters may set, beyond what the public API offers. */
-export interface HookSessionOptions extends Omit<SessionOptions, 'access'> {
-  access?: Access;
-  /** Groups with one of these fingerprints run in this session, trusted or not. */
-  fingerprints?: string[];
-  /** Puts a question to the user. Without it, every question is refused. */
-  ask?(question: HookQuestion, signal?: AbortSignal): Promise<boolean>;
-  /** Called before the first of a set of untrusted hooks runs in a Full access chat. */
-  onFullAccess?(group: Group): void;
-  onRun?(run: Run): void;
-  /** For a short-lived process: called in place of starting an async hook. */
-  handOver?(event: HookEvent): void;
-  /** For the process that async hooks are handed to. */
-  asyncOnly?: boolean;
-  /** For a process that sees one event of a chat, and so has no transcript to give. */
-  singleEvent?: boolean;
-  /** For an agent that has permission rules of its own. */
-  ignoreDenyRules?: boolean;
-  /** For an agent that runs the hooks of some files itself. */
-  leavesOut?(group: Group, file: string, event: HookEvent): boolean;
-  /** Marks its runs as tests. */
-  test?: boolean;
-}
+import { addIfNew } from './values';
 
 /** One chat, as hooks see it. */
 export class HookSession implements Session {
@@ -161,10 +120,11 @@ export class HookSession implements Session {
       throw new Error('confirm() takes an "ask" outcome of this session, as fire() returned it.');
     const approved =
       !signal?.aborted && (await this.options.ask?.(question, signal)) === true && !signal?.aborted;
+    if (!approved) return false;
     // Only a yes settles a lapse, or the model would get past a no by trying again.
-    if (approved) question.lapses.forEach((change) => this.acceptedLapses.add(change));
-    if (approved) this.transcript.afterEvent(question.event, { decision: 'proceed', reason: '' });
-    return approved;
+    for (const change of question.lapses) this.acceptedLapses.add(change);
+    this.transcript.afterEvent(question.event, { decision: 'proceed', reason: '' });
+    return true;
   }
 
   async runTool(call: ToolCall, signal?: AbortSignal): Promise<ToolOutcome> {
@@ -191,11 +151,7 @@ export class HookSession implements Session {
 
   /** True the first time that it is called with a key. */
   isNews(key: string): boolean {
-    return this.told.size < this.told.add(key).size;
-  }
-
-  announceFullAccess(group: Group, judge: Judge): void {
-    if (this.isNews(judge.fingerprint(group, [this.cwd]))) this.options.onFullAccess?.(group);
+    return addIfNew(this.told, key);
   }
 
   /** A guard that looks for `/.env` must not be passed by `.env` or `src/../.env`. */
@@ -206,15 +162,15 @@ export class HookSession implements Session {
       : input;
   }
 
-  private get limited(): boolean {
-    return this.engine.gate.now().decisions.settings.hookPowers === 'limited';
-  }
-
   /** The event as hooks are to see it. */
   normalise(event: HookEvent): HookEvent {
     const tool = toolOf(event);
     if (tool) return { ...tool, tool_input: this.withAbsolutePath(tool.tool_input) };
     if (event.hook_event_name !== 'Stop') return event;
     return { ...event, stop_hook_active: event.stop_hook_active === true && !this.limited };
+  }
+
+  private get limited(): boolean {
+    return this.engine.gate.now().decisions.settings.hookPowers === 'limited';
   }
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf } from './errors';
+import { isAlive } from './isAlive';
 import { statePath, type Places } from './places';
 
 let sessionsStarted = 0;
@@ -46,12 +46,4 @@ export async function sweepSessions(places: Places): Promise<void> {
 // What cannot be deleted now is tried again by the next sweep.
 function removeFolder(folder: string): Promise<void> {
   return rm(folder, { recursive: true, force: true }).catch(() => undefined);
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
 }

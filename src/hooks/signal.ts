@@ -4,7 +4,11 @@ export class Signal<T = void> {
 
   on(listener: (value: T) => void): { dispose(): void } {
     this.listeners.add(listener);
-    return { dispose: () => void this.listeners.delete(listener) };
+    return {
+      dispose: () => {
+        this.listeners.delete(listener);
+      },
+    };
   }
 
   emit(value: T): void {

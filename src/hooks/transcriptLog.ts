@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import type { HookEvent } from '../api';
+import type { ToolEvent } from './events';
 import type { HookSession } from './session';
-
-type ToolEvent = Extract<HookEvent, { tool_name: string }>;
 
 /** Turns what happens in a chat into entries of the file. */
 export class TranscriptLog {

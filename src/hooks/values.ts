@@ -30,7 +30,14 @@ export function getOrAdd<K, V>(map: Map<K, V>, key: K, make: () => V, limit = In
   return map.get(key) as V;
 }
 
+/** Adds the item, and says whether the set lacked it. */
+export function addIfNew<T>(set: Set<T>, item: T): boolean {
+  if (set.has(item)) return false;
+  set.add(item);
+  return true;
+}
+
 export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
   const seen = new Set<unknown>();
-  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
+  return items.filter((item) => addIfNew(seen, keyOf(item)));
 }

@@ -1,5 +1,5 @@
 import type { Blobs } from '../history/blobs';
-import { standsFor, type Group, type PlacedHook } from '../hooks/sources/group';
+import { standsFor, type PlacedHook } from '../hooks/sources/group';
 import { MASTER_SWITCH, subKey } from './decisions';
 import { fileSignature } from './fingerprint';
 import type { CheckedScript, Gate } from './gate';
@@ -58,12 +58,8 @@ export class Approvals {
   setSwitch(placed: PlacedHook, on: boolean): Promise<void> {
     return this.store.decide({
       switches: { [this.gate.now().idOf(placed)]: on },
-      rosters: this.rostersOf(placed.group),
+      rosters: this.gate.identities.rostersOf(placed.group, this.store.current()),
     });
-  }
-
-  private rostersOf(group: Group): Change['rosters'] {
-    return this.gate.identities.rostersOf(group, this.store.current());
   }
 
   private async keep(scripts: CheckedScript[]): Promise<Change['scripts']> {

@@ -21,6 +21,12 @@ export interface FileChange {
   lines: DiffLine[];
 }
 
+/** A hook or a setting. It is compared by `key`, since the stored text is redacted. */
+interface Entry {
+  text: string;
+  key: string;
+}
+
 /** Hook by hook, how a changed group differs from what the user trusted. */
 export async function hookChanges(
   { group }: Review,
@@ -49,25 +55,19 @@ export async function hookChanges(
       ...(content?.hooks ?? []).map((hook) => ({ text: entryOf(hook), key: signatureOf(hook) })),
     ];
 
-    const parts = diffArrays(before, now, { comparator: (a, b) => a.key === b.key, timeout: DIFF_TIME_MS });
-    const lines = parts
-      ? parts.flatMap(({ added, removed, value }) =>
-          added || removed
-            ? as(
-                added ? 'added' : 'removed',
-                value.map(({ text }) => text),
-              )
-            : [],
-        )
-      : [
-          ...as('removed', entries),
-          ...as(
-            'added',
-            now.map(({ text }) => text),
-          ),
-        ];
+    const lines = diffEntries(before, now);
     return lines.length > 0 ? [{ name, lines }] : [];
   });
+}
+
+function diffEntries(before: Entry[], now: Entry[]): DiffLine[] {
+  const mark = (kind: DiffLine['kind'], entries: Entry[]): DiffLine[] =>
+    entries.map(({ text }) => ({ kind, text }));
+  const parts = diffArrays(before, now, { comparator: (a, b) => a.key === b.key, timeout: DIFF_TIME_MS });
+  if (!parts) return [...mark('removed', before), ...mark('added', now)];
+  return parts
+    .filter(({ added, removed }) => added || removed)
+    .flatMap(({ added, value }) => mark(added ? 'added' : 'removed', value));
 }
 
 /** How a script differs from the content last approved; all of it, if none was. */
@@ -79,31 +79,38 @@ export async function scriptChange(
   const [approved] = decisions.approvedContents(script.owner, script.name);
   const before = approved === undefined ? undefined : await blobs.get(approved);
   const name = visibleLine(script.name);
-  if (script.hash === MISSING && !before) return { name, lines: as('gap', ['This script does not exist.']) };
+  if (script.hash === MISSING && !before)
+    return { name, lines: linesOf('gap', ['This script does not exist.']) };
   if (script.hash !== MISSING && (!script.bytes || script.bytes.includes(0))) {
     return {
       name,
-      lines: as('gap', ['This file is binary, too large or unreadable, so its content cannot be shown.']),
+      lines: linesOf('gap', [
+        'This file is binary, too large or unreadable, so its content cannot be shown.',
+      ]),
     };
   }
   return { name, lines: diffText(before?.toString() ?? '', script.bytes?.toString() ?? '') };
 }
 
-export function diffText(before: string, now: string): DiffLine[] {
+function diffText(before: string, now: string): DiffLine[] {
   const patch = structuredPatch('', '', before, now, '', '', { context: 3, timeout: DIFF_TIME_MS });
   const lines = patch
     ? patch.hunks.flatMap((hunk): DiffLine[] => [
-        ...as('gap', hunk.newStart > 1 ? [`line ${hunk.newStart}`] : []),
-        ...hunk.lines.flatMap((line) =>
-          line.startsWith('\\')
-            ? []
-            : as(line[0] === '+' ? 'added' : line[0] === '-' ? 'removed' : 'same', [line.slice(1)]),
-        ),
+        ...linesOf('gap', hunk.newStart > 1 ? [`line ${hunk.newStart}`] : []),
+        ...hunk.lines.flatMap(patchLine),
       ])
-    : [...as('removed', before.split('\n')), ...as('added', now.split('\n'))];
+    : [...linesOf('removed', before.split('\n')), ...linesOf('added', now.split('\n'))];
   return lines.map(({ kind, text }) => ({ kind, text: visibleText(text) }));
 }
 
-function as(kind: DiffLine['kind'], texts: string[]): DiffLine[] {
+function patchLine(line: string): DiffLine[] {
+  // Such a line only notes that the file does not end in a line break.
+  if (line.startsWith('\\')) return [];
+  const text = line.slice(1);
+  if (line.startsWith('+')) return [{ kind: 'added', text }];
+  return [{ kind: line.startsWith('-') ? 'removed' : 'same', text }];
+}
+
+function linesOf(kind: DiffLine['kind'], texts: string[]): DiffLine[] {
   return texts.map((text) => ({ kind, text }));
 }

@@ -1,7 +1,9 @@
-import type { Change, Grant, Records, Roster } from './records';
+import type { Change, Entry, Grant, Records, Roster } from './records';
+
+export type HookPowers = 'full' | 'limited';
 
 export interface Settings {
-  hookPowers: 'full' | 'limited';
+  hookPowers: HookPowers;
   watchScripts: boolean;
   shareTranscript: boolean;
 }
@@ -10,7 +12,7 @@ export const MASTER_SWITCH = 'all';
 /** A revocation under this key ends every earlier grant, in every profile. */
 export const EVERY_GROUP = '*';
 
-/** Reads settings from wherever they are kept. Anything but the exact opt-out gives the default. */
+/** Reads settings from wherever they are kept. Any unexpected value gives the default. */
 export function readSettings(get: (name: keyof Settings) => unknown): Settings {
   return {
     hookPowers: get('hookPowers') === 'limited' ? 'limited' : 'full',
@@ -53,7 +55,7 @@ export class Decisions {
     return Math.max(revocations[groupKey]?.at ?? 0, revocations[EVERY_GROUP]?.at ?? 0);
   }
 
-  grant(groupKey: string): { at: number; value: Grant } | undefined {
+  grant(groupKey: string): Entry<Grant> | undefined {
     return this.unrevoked(groupKey, this.records.grants[groupKey]);
   }
 
@@ -65,7 +67,7 @@ export class Decisions {
     return this.records.rosters[key]?.value;
   }
 
-  private unrevoked<T extends { at: number }>(groupKey: string, entry: T | undefined): T | undefined {
+  private unrevoked<T extends Entry>(groupKey: string, entry: T | undefined): T | undefined {
     return entry && this.fault === undefined && entry.at > this.revokedAt(groupKey) ? entry : undefined;
   }
 }

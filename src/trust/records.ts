@@ -48,7 +48,12 @@ const records = v.object({
   folders: table(v.literal(true)),
 });
 
-export type Table<T> = Record<string, { at: number; value: T }>;
+export interface Entry<T = unknown> {
+  at: number;
+  value: T;
+}
+
+export type Table<T> = Record<string, Entry<T>>;
 export type HookSummary = v.InferOutput<typeof hookSummary>;
 export type Grant = v.InferOutput<typeof grant>;
 export type Roster = v.InferOutput<typeof roster>;
@@ -85,7 +90,7 @@ export function readRecords(stored: unknown, where: string): Stored {
 export function merge(...all: Records[]): Records {
   return eachTable((name) => {
     const merged: Table<unknown> = {};
-    for (const [key, entry] of all.flatMap((one) => Object.entries<Table<unknown>[string]>(one[name]))) {
+    for (const [key, entry] of all.flatMap((one) => Object.entries<Entry>(one[name]))) {
       if (entry.at > (merged[key]?.at ?? -1)) merged[key] = entry;
     }
     return merged;
@@ -94,9 +99,7 @@ export function merge(...all: Records[]): Records {
 
 /** Dates a change later than everything in `known`, so that it wins even if the clock was put back. */
 export function stamp(change: Change, known: Records[]): Records {
-  const times = known.flatMap((one) =>
-    TABLES.flatMap((name) => Object.values<Table<unknown>[string]>(one[name])),
-  );
+  const times = known.flatMap((one) => TABLES.flatMap((name) => Object.values<Entry>(one[name])));
   const at = times.reduce((latest, entry) => Math.max(latest, entry.at + 1), Date.now());
   return eachTable((name) =>
     Object.fromEntries(
@@ -108,8 +111,6 @@ export function stamp(change: Change, known: Records[]): Records {
 /** Whether `records` has an entry that `other` lacks or has only an older one for. */
 export function hasNewer(records: Records, other: Records): boolean {
   return TABLES.some((name) =>
-    Object.entries<Table<unknown>[string]>(records[name]).some(
-      ([key, { at }]) => at > (other[name][key]?.at ?? -1),
-    ),
+    Object.entries<Entry>(records[name]).some(([key, { at }]) => at > (other[name][key]?.at ?? -1)),
   );
 }

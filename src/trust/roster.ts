@@ -1,7 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { isGuardEvent } from '../hooks/events';
 import { hash } from '../hooks/hash';
-import { signatureOf, type Hook } from '../hooks/hook';
+import { guardKindOf, signatureOf, type Hook } from '../hooks/hook';
 import { redactOutput, shownCommand } from '../hooks/redact';
 import { cut } from '../hooks/text';
 import { getOrAdd } from '../hooks/values';
@@ -66,8 +65,6 @@ function summarise(hook: Hook): HookSummary {
   // A rule that holds a secret is not stored. Without it, the guard is taken to apply more widely.
   const condition =
     hook.condition && redactOutput(hook.condition.text) === hook.condition.text ? hook.condition : undefined;
-  const guards = isGuardEvent(event) && !hook.async;
-  const guard = guards ? (hook.onFailure === 'block' ? 'block' : 'ask') : undefined;
   return {
     id: '',
     signature: signatureOf(hook),
@@ -75,7 +72,7 @@ function summarise(hook: Hook): HookSummary {
     matcher,
     condition,
     label: cut(shownCommand(hook), MAX_LABEL_CHARS),
-    guard,
+    guard: guardKindOf(hook),
   };
 }
 

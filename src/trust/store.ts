@@ -1,5 +1,7 @@
 import { rename } from 'node:fs/promises';
-import { Queue, withLock, writePrivate } from '../history/privateFiles';
+import { withLock } from '../history/lock';
+import { writePrivate } from '../history/privateFiles';
+import { Queue } from '../history/queue';
 import type { Slot } from '../history/slot';
 import { Signal } from '../hooks/signal';
 import { Decisions, EVERY_GROUP, faultMessage, type DecisionSource, type Settings } from './decisions';

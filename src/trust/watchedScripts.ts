@@ -4,8 +4,8 @@ import { hash } from '../hooks/hash';
 import { MAX_FILE_BYTES } from '../hooks/limits';
 import { isInside, realPath, toPosix } from '../hooks/paths';
 import { startedScripts, type StartedScript } from '../hooks/shell/scripts';
-import { folderKey, type PlacedHook } from '../hooks/sources/group';
-import { getOrAdd, memoize, uniqueBy } from '../hooks/values';
+import { folderKey, pluginRootOf, type PlacedHook } from '../hooks/sources/group';
+import { getOrAdd, memoize } from '../hooks/values';
 
 export const MISSING = 'missing';
 
@@ -40,7 +40,7 @@ export class ScriptWatch {
   }
 
   private find({ group, hook }: PlacedHook, folder: string | undefined): WatchedScript[] {
-    const pluginRoot = group.kind === 'plugin' ? group.path : undefined;
+    const pluginRoot = pluginRootOf(group);
     // With the home folder open, the user's own scripts are inside it, and no project put them there.
     const watchesFolder =
       folder !== undefined && (group.kind === 'folder' || !isInside(folder, realPath(this.home)));
@@ -50,7 +50,7 @@ export class ScriptWatch {
     ];
 
     const started = startedScripts(hook, { cwd: folder ?? this.home, home: this.home, pluginRoot });
-    return uniqueBy(started, (script) => script.path).flatMap((script) => {
+    return started.flatMap((script) => {
       for (const route of [script.path, realPath(script.path)]) {
         const holder = roots.find(({ root }) => isInside(root, route) && route !== root);
         if (holder)

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { HookEvent } from '../../api';
-import type { HookSessionOptions } from '../../hooks/session';
+import type { HookSessionOptions } from '../../hooks/sessionOptions';
 import type { Group } from '../../hooks/sources/group';
 import { COPILOT_AGENT } from '../copilot/constants';
 import { copilotRoot } from './folder';

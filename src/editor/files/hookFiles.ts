@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { OwnFile } from '../../history/ownFiles';
 import { timeLabel } from '../../history/time';
 import { ORIGINS, type Version } from '../../history/versionIndex';
-import { decodeText } from '../../hooks/parse/hooksFile';
+import { decodeText } from '../../hooks/parse/fileText';
 import { realPath } from '../../hooks/paths';
 import { count } from '../../hooks/text';
 import type { VersionView } from '../../webview/protocol';

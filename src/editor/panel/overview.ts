@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { COPILOT_AGENT } from '../../cli/copilot/constants';
 import { copilotRunsItself } from '../../cli/relay/options';
 import { isFired } from '../../hooks/events';
-import { TOOL_NAMES } from '../../hooks/parse/hooksFile';
+import { TOOL_NAMES } from '../../hooks/parse/format';
 import { isInside } from '../../hooks/paths';
 import { redactOutput, shownCommand } from '../../hooks/redact';
 import { hooksOf, needsTrust, type Group, type GroupFile } from '../../hooks/sources/group';

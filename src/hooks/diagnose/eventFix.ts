@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { replace } from '../edit/jsonSplice';
 import { KNOWN_EVENTS } from '../events';
 import type { Problem } from '../hook';
-import { nearest } from '../parse/handler';
+import { nearest } from '../spelling';
 
 /** Any further off, and another event may be meant. */
 const MAX_SLIPS = 2;

@@ -30,8 +30,9 @@ export function checkIgnoredFields(hook: Hook): Finding[] {
   const { handler } = hook.nodes;
   const group = groupOf(handler);
   const findings: Finding[] = [];
-  const warn = (at: Node, message: string, fix?: Finding['fix']): void =>
-    void findings.push({ severity: 'warning', at, message, fix });
+  const warn = (at: Node, message: string): void => {
+    findings.push({ severity: 'warning', at, message });
+  };
 
   for (const owner of [handler, group]) {
     for (const [name, off] of Object.entries({ enabled: false, disabled: true })) {

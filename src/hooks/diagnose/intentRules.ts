@@ -10,7 +10,7 @@ export interface Code extends Intent {
   name: string;
 }
 
-export const commandCode = memoize((hook: Hook): Code => ({
+const commandCode = memoize((hook: Hook): Code => ({
   name: 'The command',
   ...intentOf(commandLine(hook)),
 }));

@@ -1,7 +1,7 @@
 import { changeHook } from '../edit/hookEdits';
 import type { Hook, Problem } from '../hook';
 import type { HooksFile } from '../parse/hooksFile';
-import { loadProblemsOf, type Group } from '../sources/group';
+import { loadProblemsOf, pluginRootOf, type Group } from '../sources/group';
 import { memoize, uniqueBy } from '../values';
 import { eventFix } from './eventFix';
 import { checkIgnoredFields, checkTimeout } from './fieldRules';
@@ -35,7 +35,7 @@ export function problemsOf(group: Group, context: CheckContext): Problem[] {
   const site = {
     ...context,
     folders: group.folder ? [group.folder] : context.folders,
-    pluginRoot: group.kind === 'plugin' ? group.path : undefined,
+    pluginRoot: pluginRootOf(group),
   };
   const contents = group.files.flatMap(({ content }) => content ?? []);
   return distinct([...contents.flatMap((content) => problemsAt(content, site)), ...loadProblemsOf(group)]);

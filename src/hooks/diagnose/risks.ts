@@ -1,7 +1,7 @@
 import type { Hook } from '../hook';
 import { lineOfHook } from '../shell/hookLine';
-import { startedBy } from '../shell/interpreters';
 import { programName, type ShellLine, type SimpleCommand } from '../shell/line';
+import { startedBy } from '../shell/started';
 import { innermost, unwrap } from '../shell/wrappers';
 import { memoize } from '../values';
 

@@ -57,7 +57,8 @@ function faultOf({ path: file, direct }: StartedScript): string | undefined {
 
 function accessError(file: string, mode: number): string | undefined {
   try {
-    return void accessSync(file, mode);
+    accessSync(file, mode);
+    return undefined;
   } catch (error) {
     return codeOf(error);
   }

@@ -1,16 +1,15 @@
 import type { WordPart } from 'unbash';
-import { isGuardEvent } from '../events';
-import type { Hook } from '../hook';
+import { guardKindOf, type Hook } from '../hook';
 import { lineOfHook, usesPowerShell } from '../shell/hookLine';
-import { startedBy } from '../shell/interpreters';
 import { programName, TOO_DEEP } from '../shell/line';
+import { startedBy } from '../shell/started';
 import { variableOf } from '../shell/variables';
 import { fieldOf, warningOn, type Finding, type Site } from './rule';
 
 export function checkSyntax(hook: Hook): Finding[] {
   const { error } = lineOfHook(hook);
   if (!error || error === TOO_DEEP || !runsInBash(hook)) return [];
-  const blocks = isGuardEvent(hook.event) && !hook.async ? ', which blocks every time the hook runs' : '';
+  const blocks = guardKindOf(hook) ? ', which blocks every time the hook runs' : '';
   const message = `The command has a shell syntax error (${error}). Bash exits with 2${blocks}.`;
   return [{ severity: 'error', at: fieldOf(hook, 'command'), message }];
 }

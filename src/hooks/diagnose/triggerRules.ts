@@ -4,11 +4,12 @@ import {
   compileMatcher,
   CORE_TOOLS,
   properToolName,
+  sameName,
   slowMatcherMessage,
   testMatcher,
 } from '../match/matcher';
 import { parseRule } from '../match/rule';
-import { nearest } from '../parse/handler';
+import { nearest } from '../spelling';
 import { fieldOf, type Finding } from './rule';
 
 /** Tools of Claude Code and Copilot that are close in spelling to Hookline's, or often named in rules. */
@@ -102,7 +103,7 @@ function checkToolName(name: string, hook: Hook, at: Finding['at']): Finding[] {
     const better = name === 'mcp__' ? 'mcp__.*' : `${name.replace(/__$/, '')}__.*`;
     return suggest(better, `"${name}" is compared with a tool's whole name, so it matches none.`);
   }
-  const known = TOOLS.some((tool) => tool.toLowerCase() === name.toLowerCase());
+  const known = TOOLS.some((tool) => sameName(tool, name));
   const guess = known ? undefined : nearest(name, CORE_TOOLS);
   return guess ? suggest(guess, `No tool is named "${name}".`) : [];
 }

@@ -1,3 +1,4 @@
+// Each edit takes the text of a JSON hooks file and gives the new text, with comments and layout kept.
 import { findNodeAtOffset, getNodeValue, parseTree, type Node } from 'jsonc-parser';
 import { canonicalEvent } from '../events';
 import type { Hook } from '../hook';
@@ -11,11 +12,10 @@ export interface HookFields {
   [handlerField: string]: unknown;
 }
 
-/** Each function takes the text of a JSON hooks file and gives the new text, with comments and layout kept. */
-export function addHook(text: string, { event = '', matcher, ...handler }: HookFields): string {
+export function addHook(text: string, fields: HookFields): string {
+  const { event = '', matcher, ...handler } = fields;
   const root = treeOf(text);
-  if (!root)
-    return addHook(`${text.trim() ? `${text.trimEnd()}\n` : ''}{}\n`, { event, matcher, ...handler });
+  if (!root) return addHook(`${text.trim() ? `${text.trimEnd()}\n` : ''}{}\n`, fields);
 
   const group = { matcher: matcher || undefined, hooks: [{ type: 'command', ...handler }] };
   const table = propertiesOf(root).findLast(({ name }) => name.toLowerCase() === 'hooks')?.value;
@@ -29,11 +29,7 @@ export function addHook(text: string, { event = '', matcher, ...handler }: HookF
   if (list.type === 'array') return append(text, list, group);
   // A lone entry, or nothing, stands where the list should be.
   const lone = list.children?.length ? text.slice(list.offset, list.offset + list.length) : '';
-  return addHook(`${text.slice(0, list.offset)}[${lone}]${text.slice(list.offset + list.length)}`, {
-    event,
-    matcher,
-    ...handler,
-  });
+  return addHook(`${text.slice(0, list.offset)}[${lone}]${text.slice(list.offset + list.length)}`, fields);
 }
 
 export function removeHook(text: string, hook: Hook): string {

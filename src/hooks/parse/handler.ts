@@ -1,9 +1,9 @@
 import type { Node } from 'jsonc-parser';
-import { closest, distance } from 'fastest-levenshtein';
 import { canonicalEvent, KNOWN_EVENTS } from '../events';
 import type { Behaviour, Hook } from '../hook';
 import { DEFAULT_TIMEOUT_MS } from '../limits';
 import type { Shell } from '../process/runner';
+import { nearest } from '../spelling';
 import { cut } from '../text';
 import { booleanOf, field, stringOf, type Document } from './document';
 
@@ -26,13 +26,6 @@ export function readEventName(document: Document, node: Node): string | undefine
   }
   if (event !== written) document.tolerate(node, `The event is spelt "${event}".`);
   return event;
-}
-
-/** The one of `names` that `name` is probably a typo of. */
-export function nearest(name: string, names: readonly string[]): string | undefined {
-  const lowered = names.map((known) => known.toLowerCase());
-  const best = closest(name.toLowerCase(), lowered);
-  return distance(name.toLowerCase(), best) <= best.length / 3 ? names[lowered.indexOf(best)] : undefined;
 }
 
 /** Reads one handler, or reports why it cannot run. */

@@ -1,34 +1,19 @@
-import { isUtf8 } from 'node:buffer';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { Node } from 'jsonc-parser';
 import type { FileContent } from '../fileCache';
 import type { Hook, Problem } from '../hook';
-import { MAX_FILE_BYTES, MAX_HOOKS_PER_FILE } from '../limits';
+import { MAX_HOOKS_PER_FILE } from '../limits';
 import { count } from '../text';
 import { readClaudeShape } from './claudeShape';
 import { Document, Unreadable } from './document';
 import { readDynamoShape } from './dynamoShape';
+import { textOf } from './fileText';
+import { isClaudeCode, type Format } from './format';
 import type { Dialect } from './handler';
 import { firstLeniency, jsonTree } from './jsonTree';
 import { readDeclaration } from './pluginShape';
 import { readSettings, salvageSettings, type ClaudeSettings } from './settings';
 import { strayProblems } from './strayFile';
 import { yamlTree } from './yamlTree';
-
-export type { ClaudeSettings };
-
-/** Whose file it is. `plugin` is a plugin's hooks file, and `stray` is one that no tool loads. */
-export type Format = 'hookline' | 'claude' | 'plugin' | 'manifest' | 'stray' | 'craft' | 'dynamo';
-
-export const TOOL_NAMES: Record<Format, string> = {
-  hookline: 'Hookline',
-  claude: 'Claude Code',
-  plugin: 'Claude Code',
-  manifest: 'Claude Code',
-  stray: 'Unused',
-  craft: 'DotCraft',
-  dynamo: 'Dynamo',
-};
 
 export interface HooksFile {
   document: Document;
@@ -43,10 +28,6 @@ export interface HooksFile {
 }
 
 const MAX_PROBLEMS = 2000;
-
-export function isClaudeCode(format: Format): boolean {
-  return TOOL_NAMES[format] === TOOL_NAMES.claude;
-}
 
 export function readHooksFile(file: string, content: FileContent, format: Format): HooksFile {
   if (format === 'stray') {
@@ -88,22 +69,6 @@ export function unreadableFile(document: Document, format: Format, fault: Unread
     problems: [problem],
     settings: format === 'claude' ? salvageSettings(document) : {},
   };
-}
-
-/** UTF-8, or what a byte-order mark says. */
-export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes, 'utf-8');
-}
-
-export function textOf(content: FileContent): string {
-  if (content.kind === 'unreadable') throw new Unreadable(`The file cannot be read: ${content.cause}.`);
-  if (content.kind === 'too-large')
-    throw new Unreadable(`The file is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB.`);
-  const text = decodeText(content.bytes);
-  // A command with a character replaced is another command.
-  if (text.includes('\0') || (text.includes('\uFFFD') && !isUtf8(content.bytes)))
-    throw new Unreadable('The file is not UTF-8 text. Save it with the encoding UTF-8.');
-  return text;
 }
 
 function parse(

@@ -2,7 +2,8 @@ import path from 'node:path';
 import type { FileContent } from '../fileCache';
 import { realPath } from '../paths';
 import { Document, field, itemsOf, propertiesOf, stringOf, Unreadable } from './document';
-import { readHooksTree, textOf, unreadableFile, type HooksFile } from './hooksFile';
+import { textOf } from './fileText';
+import { readHooksTree, unreadableFile, type HooksFile } from './hooksFile';
 import { jsonTree } from './jsonTree';
 
 export interface Install {

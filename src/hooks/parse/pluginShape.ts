@@ -17,9 +17,8 @@ export function readDeclaration(document: Document, owner: Node, dialect: Dialec
   const inline = (node: Node): Hook[] => {
     if (node.type === 'object')
       return (field(node, 'hooks') ? readClaudeShape : readEventMap)(document, node, dialect);
-    return (
-      document.drop(node, 'A plugin\'s "hooks" takes a path, or an object with a list for each event.') ?? []
-    );
+    document.drop(node, 'A plugin\'s "hooks" takes a path, or an object with a list for each event.');
+    return [];
   };
   return {
     hooks: items.filter(({ type }) => type !== 'string').flatMap(inline),

@@ -1,12 +1,13 @@
 import type { Decision, RunResult, ToolInput } from '../../api';
-import type { Settings } from '../../trust/decisions';
+import type { HookPowers } from '../../trust/decisions';
 import { isGuardEvent } from '../events';
 import type { Behaviour } from '../hook';
 import { MAX_REMINDER_CHARS } from '../limits';
 import type { JobResult } from '../process/runner';
 import { count, cut } from '../text';
-import { isRecord, parseRecord } from '../values';
-import { LOOKS_LIKE_REFUSAL, refusalIn, strayRefusalIn, strayStopIn, textIn } from './refusal';
+import { parseRecord } from '../values';
+import { readFields } from './answerFields';
+import { LOOKS_LIKE_REFUSAL, refusalIn, strayRefusalIn, strayStopIn, textIn, type Json } from './refusal';
 
 /** What one run of one hook says. */
 export interface Answer {
@@ -22,9 +23,10 @@ export interface Answer {
   warnings: string[];
 }
 
-type Json = Record<string, unknown>;
+const RESULTS = { ask: 'asked', block: 'blocked', halt: 'halted' } as const;
+const NO_REASON = 'The hook gave no reason.';
 
-export function readAnswer(hook: Behaviour, run: JobResult, powers: Settings['hookPowers']): Answer {
+export function readAnswer(hook: Behaviour, run: JobResult, powers: HookPowers): Answer {
   const answer: Answer = { result: 'ran', decision: 'proceed', reason: '', warnings: [] };
   if (run.end === 'cancelled') return { ...answer, result: 'cancelled' };
   if (run.cut) answer.warnings.push('Its output was too long: only the first and last 512 KiB were read.');
@@ -44,59 +46,19 @@ export function readAnswer(hook: Behaviour, run: JobResult, powers: Settings['ho
   const stop = json ?? (powers === 'limited' ? strayStopIn(run.stdout) : undefined);
   if (stop?.continue === false) readHalt(answer, stop, powers);
 
-  answer.reason = limited(answer, 'reason', answer.reason);
-  answer.context &&= limited(answer, 'reminder', answer.context);
+  answer.reason = bounded(answer, 'reason', answer.reason);
+  answer.context &&= bounded(answer, 'reminder', answer.context);
   if (answer.result === 'ran' && answer.context) answer.result = 'reminded';
   return answer;
 }
 
-/** The fields that count only in a well-formed answer. */
-function readFields(answer: Answer, json: Json, event: string, powers: Settings['hookPowers']): void {
-  answer.message = cut(textIn(json.systemMessage), MAX_REMINDER_CHARS) || undefined;
-  if (event === 'PreToolUse' && json.decision === 'approve') answer.decision = 'allow';
-
-  const specific = isRecord(json.hookSpecificOutput) ? json.hookSpecificOutput : {};
-  const wellFormed = specific.hookEventName === event;
-  const misplaced = ['additionalContext', 'updatedInput', 'permissionDecision'].filter((name) =>
-    [json, ...(wellFormed ? [] : [specific])].some((holder) =>
-      name === 'permissionDecision'
-        ? holder[name] === 'allow'
-        : holder[name] && !(wellFormed && specific[name]),
-    ),
-  );
-  for (const name of misplaced) {
-    answer.warnings.push(
-      `Its "${name}" was ignored: it belongs in "hookSpecificOutput" with "hookEventName": "${event}".`,
-    );
-  }
-  // An allow is meant for the rewritten input, not for the one that would run.
-  const rewriteLost = misplaced.includes('updatedInput');
-  if (rewriteLost) answer.decision = 'proceed';
-  if (!wellFormed) return;
-
-  answer.context = textIn(specific.additionalContext) || undefined;
-  if (event !== 'PreToolUse') return;
-  const { permissionDecision, updatedInput } = specific;
-  if (permissionDecision === 'allow') answer.decision = rewriteLost ? 'proceed' : 'allow';
-  else if (permissionDecision != null && !refusalIn(json, event)) {
-    answer.decision = 'proceed';
-    answer.warnings.push(`Its "permissionDecision" was ignored: it must be "allow", "deny" or "ask".`);
-  }
-
-  if (updatedInput == null) return;
-  if (isRecord(updatedInput) && powers === 'full') return void (answer.updatedInput = updatedInput);
-  answer.decision = 'proceed';
-  answer.warnings.push(
-    `Its "updatedInput" was not used: ${isRecord(updatedInput) ? 'hookline.hookPowers is "limited"' : 'it must be an object'}.`,
-  );
-}
-
+/** True if the hook blocks or asks. */
 function readRefusal(
   answer: Answer,
   hook: Behaviour,
   run: JobResult,
   json: Json | undefined,
-  powers: Settings['hookPowers'],
+  powers: HookPowers,
 ): boolean {
   const refusal = json
     ? refusalIn(json, hook.event)
@@ -107,10 +69,12 @@ function readRefusal(
   const failed = run.exitCode !== 0;
   const [stdout, stderr] = [json || refusal ? '' : run.stdout.trim(), run.stderr.trim()];
   if (hook.anyExitBlocks && failed && run.end === 'exited') {
-    return block(answer, refusal?.reason || [stdout, stderr].filter(Boolean).join('\n'));
+    decide(answer, 'block', refusal?.reason || [stdout, stderr].filter(Boolean).join('\n') || NO_REASON);
+    return true;
   }
   if (run.exitCode === 2 || refusal?.decision === 'block' || (refusal && failed && failsClosed(hook))) {
-    return block(answer, refusal?.reason || stderr || stdout);
+    decide(answer, 'block', refusal?.reason || stderr || stdout || NO_REASON);
+    return true;
   }
   if (!refusal) return false;
 
@@ -120,11 +84,7 @@ function readRefusal(
     );
     return false;
   }
-  Object.assign(answer, {
-    result: 'asked',
-    decision: 'ask',
-    reason: refusal.reason || 'A hook asks for your approval.',
-  });
+  decide(answer, 'ask', refusal.reason || 'A hook asks for your approval.');
   return true;
 }
 
@@ -137,16 +97,13 @@ function warnOfUnread(answer: Answer, { stdout, stderr }: JobResult, json: Json 
   }
 }
 
-function block(answer: Answer, reason: string): true {
-  Object.assign(answer, {
-    result: 'blocked',
-    decision: 'block',
-    reason: reason || 'The hook gave no reason.',
-  });
-  return true;
+function decide(answer: Answer, decision: keyof typeof RESULTS, reason: string): void {
+  answer.result = RESULTS[decision];
+  answer.decision = decision;
+  answer.reason = reason;
 }
 
-export function failsClosed(hook: Behaviour): boolean {
+function failsClosed(hook: Behaviour): boolean {
   return hook.onFailure === 'block' && hook.event !== 'Stop' && !hook.async;
 }
 
@@ -164,9 +121,9 @@ function readFailure(answer: Answer, hook: Behaviour, run: JobResult, brokenJson
   else if (brokenJson) fail('failed', 'Its answer is not valid JSON');
 }
 
-function readHalt(answer: Answer, json: Json, powers: Settings['hookPowers']): void {
+function readHalt(answer: Answer, json: Json, powers: HookPowers): void {
   const reason = textIn(json.stopReason) || answer.reason || 'A hook ended the turn.';
-  if (powers === 'full') return void Object.assign(answer, { result: 'halted', decision: 'halt', reason });
+  if (powers === 'full') return decide(answer, 'halt', reason);
   answer.warnings.push(
     `It asked to stop, which hookline.hookPowers "limited" does not allow: ${cut(reason, 500)}`,
   );
@@ -174,7 +131,7 @@ function readHalt(answer: Answer, json: Json, powers: Settings['hookPowers']): v
   if (answer.result === 'ran') answer.result = 'halted';
 }
 
-function limited(answer: Answer, what: string, text: string): string {
+function bounded(answer: Answer, what: string, text: string): string {
   if (text.length <= MAX_REMINDER_CHARS) return text;
   const note = `cut from ${count(text.length, 'character')} to ${MAX_REMINDER_CHARS.toLocaleString('en-US')}`;
   answer.warnings.push(`Its ${what} was ${note}.`);

@@ -4,7 +4,7 @@ import type { HookSession } from '../session';
 import type { Group } from '../sources/group';
 import { memoize } from '../values';
 
-export interface DenyRule extends Rule {
+interface DenyRule extends Rule {
   text: string;
   file: string;
   line: number;
@@ -17,7 +17,7 @@ const ALSO_COVERS = new Map([
 ]);
 
 /** The `permissions.deny` rules of a group. They only forbid, so they need no trust. */
-export const denyRulesOf = memoize((group: Group): DenyRule[] =>
+const denyRulesOf = memoize((group: Group): DenyRule[] =>
   group.files.flatMap(({ path: file, content }) =>
     (content?.settings.denyRules ?? []).flatMap(({ rule: text, line }) => {
       const rule = parseRule(text);

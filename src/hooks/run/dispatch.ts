@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { HookEvent, ToolInput } from '../../api';
-import { isWithheld } from '../../trust/gate';
+import { isWithheld, type Judge } from '../../trust/gate';
 import { isGuardEvent, subjectOf, toolOf } from '../events';
 import { commandLine, signatureOf, type Trigger } from '../hook';
 import { slowMatcherMessage } from '../match/matcher';
@@ -11,11 +11,15 @@ import { hooksOn, type Group, type PlacedHook } from '../sources/group';
 import { getOrAdd } from '../values';
 import { Absences } from './absences';
 import type { Answer } from './answer';
+import { queueAsyncHook } from './asyncHook';
 import { denial } from './denyRules';
 import { execute, isTooLarge, TOO_LARGE } from './execute';
 import { stdinFor } from './job';
 import type { Fate } from './records';
 import { Report } from './report';
+import { traceOf } from './trace';
+
+const CONFLICTING_REWRITES = 'Two hooks rewrite this call in different ways, so neither can be obeyed.';
 
 /** An event with one particular tool input. A rewrite starts a new round. */
 interface Round {
@@ -24,6 +28,12 @@ interface Round {
   stdins: Map<boolean | undefined, string>;
   /** The hooks that have judged this input, so that identical ones run once. */
   judged: Set<string>;
+  allowed: boolean;
+}
+
+/** A changed tool input, and whether the hook that made it allows it. */
+interface Rewrite {
+  input: ToolInput;
   allowed: boolean;
 }
 
@@ -49,43 +59,45 @@ export class Dispatch {
   }
 
   async run(): Promise<Report> {
-    const { report } = this;
-    const { options } = this.session;
-    const { event } = this.round;
-    const listening = this.groups
-      .flatMap((group) => hooksOn(group, event.hook_event_name))
-      .filter(({ group, file }) => !options.leavesOut?.(group, file.path, event));
-    const hooks = options.asyncOnly ? listening.filter(({ hook }) => hook.async) : listening;
+    const { session, report } = this;
+    const hooks = this.listeningHooks();
     this.survey();
 
     let lastRewriter = -1;
     for (const [index, placed] of hooks.entries()) {
       if (!this.admits(placed)) continue;
-      const rewritten = await this.consult(placed);
-      if (!rewritten) continue;
-      this.rewrite(placed, rewritten);
+      const rewrite = await this.consult(placed);
+      if (!rewrite) continue;
+      this.adopt(placed, rewrite);
       lastRewriter = index;
     }
+    if (lastRewriter >= 0 && !report.stopped) await this.recheck(hooks.slice(0, lastRewriter));
 
-    if (lastRewriter >= 0 && !report.stopped) {
-      this.survey();
-      for (const placed of hooks.slice(0, lastRewriter)) {
-        if (this.admits(placed) && (await this.consult(placed))) {
-          report.object(
-            'block',
-            'Two hooks rewrite this call in different ways, so neither can be obeyed.',
-            placed.hook,
-          );
-        }
-      }
-    }
-
-    report.allowed = this.round.allowed;
+    const { event, allowed } = this.round;
+    report.allowed = allowed;
     // A window that closes ends its hooks without any signal.
     const cancelled = this.signal?.aborted || report.runs.some(({ result }) => result === 'cancelled');
-    if (cancelled && isGuardEvent(this.round.event.hook_event_name)) report.haltAsCancelled();
-    this.trace(hooks);
+    if (cancelled && isGuardEvent(event.hook_event_name)) report.haltAsCancelled();
+    session.engine.fired.emit(traceOf(session, event, hooks, this.fates));
     return report;
+  }
+
+  private listeningHooks(): PlacedHook[] {
+    const { options } = this.session;
+    const { event } = this.round;
+    const hooks = this.groups
+      .flatMap((group) => hooksOn(group, event.hook_event_name))
+      .filter(({ group, file }) => !options.leavesOut?.(group, file.path, event));
+    return options.asyncOnly ? hooks.filter(({ hook }) => hook.async) : hooks;
+  }
+
+  /** Hooks ahead of the last rewrite have not seen the input that will really be used. */
+  private async recheck(hooks: PlacedHook[]): Promise<void> {
+    this.survey();
+    for (const placed of hooks) {
+      if (this.admits(placed) && (await this.consult(placed)))
+        this.report.object('block', CONFLICTING_REWRITES, placed.hook);
+    }
   }
 
   private startRound(event: HookEvent): Round {
@@ -133,16 +145,25 @@ export class Dispatch {
     round.judged.add(identity);
     if (match === 'slow')
       this.report.tell('warning', slowMatcherMessage(subjectOf(round.event) ?? ''), placed.hook);
-    if (session.access === 'full' && judge.trustHold(placed, session.folder))
-      session.announceFullAccess(placed.group, judge);
+    if (session.access === 'full') this.announceIfUntrusted(placed, judge);
     return 'ran';
   }
 
+  private announceIfUntrusted(placed: PlacedHook, judge: Judge): void {
+    const { session } = this;
+    if (!judge.trustHold(placed, session.folder)) return;
+    if (session.isNews(judge.fingerprint(placed.group, [session.cwd])))
+      session.options.onFullAccess?.(placed.group);
+  }
+
   /** Runs the hook. Gives the new tool input if the hook changes it. */
-  private async consult(placed: PlacedHook): Promise<{ input: ToolInput; allowed: boolean } | undefined> {
+  private async consult(placed: PlacedHook): Promise<Rewrite | undefined> {
     const { session, report, round } = this;
     const { hook } = placed;
-    if (hook.async) return void this.startInBackground(placed);
+    if (hook.async) {
+      this.startAsync(placed);
+      return undefined;
+    }
 
     const stdin = this.stdinOf(placed);
     const { result, answer } = await execute(session, placed, { event: round.event, stdin }, this.signal);
@@ -175,58 +196,24 @@ export class Dispatch {
     }
   }
 
-  private rewrite(placed: PlacedHook, { input, allowed }: { input: ToolInput; allowed: boolean }): void {
+  private adopt(placed: PlacedHook, { input, allowed }: Rewrite): void {
     this.round = { ...this.startRound({ ...this.round.event, tool_input: input } as HookEvent), allowed };
     this.round.judged.add(identityOf(placed));
     this.report.updatedInput = input;
     this.report.tell('rewrite', JSON.stringify(input), placed.hook);
   }
 
-  private startInBackground(placed: PlacedHook): void {
-    const { session, signal } = this;
+  private startAsync(placed: PlacedHook): void {
+    const { session } = this;
     const { event } = this.round;
     if (session.options.handOver) return session.options.handOver(event);
-
-    const stdin = this.stdinOf(placed);
-    const started = session.engine.background.add(async () => {
-      // It may have waited for its turn.
-      if (session.engine.gate.now().holdOn(placed, session.pass)) return;
-      const { answer } = await execute(session, placed, { event, stdin }, signal);
-      // An async hook decides nothing: its objection reaches the model as a reminder.
-      const objection = answer.decision === 'block' || answer.decision === 'ask' ? answer.reason : undefined;
-      const context = [answer.context, objection].filter(Boolean).join('\n');
-      new Report(session.notify).add(placed.hook, { ...answer, decision: 'proceed', context });
-      if (context) session.remind([context]);
-    });
-    if (!started)
+    if (!queueAsyncHook(session, placed, { event, stdin: this.stdinOf(placed) }, this.signal))
       this.report.tell('failure', 'Could not run: too many async hooks are waiting.', placed.hook);
   }
 
   private stdinOf({ hook }: PlacedHook): string {
     const { event, stdins } = this.round;
     return getOrAdd(stdins, hook.camelCaseInput, () => stdinFor(event, this.session, hook.camelCaseInput));
-  }
-
-  private trace(hooks: PlacedHook[]): void {
-    const { engine, folder, options, pass } = this.session;
-    const { event } = this.round;
-    const judge = engine.gate.now();
-    const passed = new Set(this.groups.filter((group) => hooks.length > 0 && judge.passes(group, pass)));
-    // Matching is tried first because it is cheap, but a hook that could not have run anyway is better told so.
-    const firstReason = (placed: PlacedHook): Fate => {
-      const fate = this.fates.get(placed) ?? 'cancelled';
-      if (fate !== 'matcher' && fate !== 'if') return fate;
-      const trust = passed.has(placed.group) ? 'trusted' : judge.trustOf(placed.group);
-      return judge.switchHold(placed) ?? (trust === 'trusted' ? fate : trust);
-    };
-    engine.fired.emit({
-      at: Date.now(),
-      agent: options.agent,
-      folder,
-      event: event.hook_event_name,
-      subject: subjectOf(event),
-      fates: hooks.map((placed) => [judge.idOf(placed), firstReason(placed)]),
-    });
   }
 }
 

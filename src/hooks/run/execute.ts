@@ -12,7 +12,12 @@ import { pluginDataFolder } from '../sources/plugins';
 import { readAnswer, type Answer } from './answer';
 import { jobFor } from './job';
 
-export interface Execution {
+export interface HookInput {
+  event: HookEvent;
+  stdin: string;
+}
+
+interface Execution {
   result: JobResult;
   answer: Answer;
 }
@@ -31,7 +36,7 @@ export function notRun(cause: string): JobResult {
 export async function execute(
   session: HookSession,
   placed: PlacedHook,
-  { event, stdin }: { event: HookEvent; stdin: string },
+  { event, stdin }: HookInput,
   signal?: AbortSignal,
 ): Promise<Execution> {
   const { engine, options } = session;

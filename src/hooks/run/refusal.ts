@@ -1,7 +1,9 @@
 import { isRecord } from '../values';
 import { objectsOnOwnLines } from './strayJson';
 
-export interface Refusal {
+export type Json = Record<string, unknown>;
+
+interface Refusal {
   decision: 'block' | 'ask';
   reason: string;
   /** What is wrong with how it was written. It counts all the same. */
@@ -20,9 +22,13 @@ export function textIn(value: unknown): string {
   return typeof value === 'string' ? value.trim() : '';
 }
 
+export function specificOutputOf(json: Json): Json {
+  return isRecord(json.hookSpecificOutput) ? json.hookSpecificOutput : {};
+}
+
 /** The strongest refusal in a JSON answer, wherever its author put it. */
-export function refusalIn(json: Record<string, unknown>, event: string): Refusal | undefined {
-  const specific = isRecord(json.hookSpecificOutput) ? json.hookSpecificOutput : {};
+export function refusalIn(json: Json, event: string): Refusal | undefined {
+  const specific = specificOutputOf(json);
   const permissionFlaw = (): string | undefined => {
     if (specific.hookEventName === undefined) return 'lacks "hookEventName"';
     if (specific.hookEventName !== event) return `names another event than ${event}`;
@@ -31,7 +37,7 @@ export function refusalIn(json: Record<string, unknown>, event: string): Refusal
       ? undefined
       : 'should say "deny" or "ask"';
   };
-  const spellings: [value: unknown, holder: Record<string, unknown>, flaw: string | undefined][] = [
+  const spellings: [value: unknown, holder: Json, flaw: string | undefined][] = [
     [specific.permissionDecision, specific, permissionFlaw()],
     [json.decision, json, json.decision === 'block' ? undefined : 'should say "decision": "block"'],
     [json.permissionDecision, json, 'has "permissionDecision" outside "hookSpecificOutput"'],
@@ -52,7 +58,7 @@ export function refusalIn(json: Record<string, unknown>, event: string): Refusal
 }
 
 /** A refusal that stands on its own lines in output that is not one JSON object. */
-export function strayRefusalIn(output: string, event: string, mayStop = true): Refusal | undefined {
+export function strayRefusalIn(output: string, event: string, mayStop: boolean): Refusal | undefined {
   const objects = objectsOnOwnLines(output, LOOKS_LIKE_REFUSAL);
   const refusals = objects.flatMap((json) => refusalIn(json, event) ?? []);
   // On Stop a block means "go on", the opposite of what such a hook wants.
@@ -62,7 +68,7 @@ export function strayRefusalIn(output: string, event: string, mayStop = true): R
   return refusal && { ...refusal, flaw: 'is mixed with other output' };
 }
 
-export function strayStopIn(output: string): Record<string, unknown> | undefined {
+export function strayStopIn(output: string): Json | undefined {
   return objectsOnOwnLines(output, /"continue"\s*:\s*false/).find((json) => json.continue === false);
 }
 

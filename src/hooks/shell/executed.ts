@@ -1,6 +1,6 @@
 import { parseWithNested } from './hookLine';
-import { startedBy } from './interpreters';
 import { programName, type SimpleCommand } from './line';
+import { startedBy } from './started';
 import { unwrap } from './wrappers';
 
 /** Gives a test of whether a piece of `source`, or the variable that it is assigned to, ends up as code. */

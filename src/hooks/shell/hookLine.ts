@@ -1,8 +1,8 @@
 import { quoteWord, type Behaviour } from '../hook';
 import { memoize } from '../values';
-import { startedBy } from './interpreters';
 import { parseShell, type Scope, type ShellLine } from './line';
 import { sharedByText } from './sharedByText';
+import { startedBy } from './started';
 
 export const PLACEHOLDER = /\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA)\}/g;
 

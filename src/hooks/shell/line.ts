@@ -40,6 +40,9 @@ export interface ShellLine {
   error?: string;
 }
 
+/** Keeps a pipeline of thousands of stages from taking quadratic time. */
+const MAX_FEEDERS = 32;
+
 /** A limit of the parser, not a fault in the line. */
 export const TOO_DEEP = 'it is nested too deeply';
 
@@ -72,9 +75,6 @@ export function parseShell(source: string): ShellLine {
   return line;
 }
 
-/** Keeps a pipeline of thousands of stages from taking quadratic time. */
-const MAX_FEEDERS = 32;
-
 function simplify(command: Command, scope: Scope, fedBy: SimpleCommand[]): SimpleCommand {
   const args = command.args.map((arg) => (arg.type === 'Word' ? toWord(arg) : literalWord(arg.text)));
   return {
@@ -98,7 +98,7 @@ export function toWord({ text, value, parts }: SyntaxWord): Word {
   return { text, value, parts, literal: parts?.every(isLiteral) ?? true };
 }
 
-export function literalWord(value: string): Word {
+function literalWord(value: string): Word {
   return { text: value, value, literal: true };
 }
 

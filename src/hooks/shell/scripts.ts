@@ -3,8 +3,8 @@ import type { Behaviour } from '../hook';
 import { getOrAdd, memoize, uniqueBy } from '../values';
 import { expand, fewest, type Variables } from './expand';
 import { lineOfHook } from './hookLine';
-import { startedBy } from './interpreters';
 import { programName, toWord, type Scope, type ShellLine } from './line';
+import { startedBy } from './started';
 
 export interface StartedScript {
   path: string;

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from 'unbash';
 import { memoize } from '../values';
-import { startedBy } from './interpreters';
 import { programName, type ShellLine, type SimpleCommand } from './line';
+import { startedBy } from './started';
 
 /** The variable that a piece of a word expands. */
 export function variableOf(node: SyntaxNode): string | undefined {

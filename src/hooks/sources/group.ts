@@ -1,5 +1,6 @@
 import type { Hook, Problem } from '../hook';
-import type { Format, HooksFile } from '../parse/hooksFile';
+import type { Format } from '../parse/format';
+import type { HooksFile } from '../parse/hooksFile';
 import { getOrAdd, memoize } from '../values';
 
 export type GroupKind = 'managed' | 'personal' | 'tool' | 'folder' | 'plugin';
@@ -57,6 +58,10 @@ export interface PlacedHook {
 
 export function needsTrust(group: Group): boolean {
   return group.kind !== 'managed' && group.kind !== 'personal';
+}
+
+export function pluginRootOf(group: Group): string | undefined {
+  return group.kind === 'plugin' ? group.path : undefined;
 }
 
 export function folderKey(folder: string): string {

@@ -1,5 +1,5 @@
 import type { Places } from '../places';
-import { getOrAdd } from '../values';
+import { addIfNew, getOrAdd } from '../values';
 import { standsFor, type Group, type GroupFile, type Source } from './group';
 import { applySettings, type Level, type Levels } from './levels';
 import { Plugins } from './plugins';
@@ -92,9 +92,9 @@ export class Loader {
 /** A file that two routes reach belongs to the first, but a folder can never take one from a plugin. */
 function dropRepeatedFiles(groups: Group[]): void {
   const loaded = new Set<string>();
-  const isFirst = (file: GroupFile): boolean => loaded.size < loaded.add(realPathOfFile(file)).size;
+  const isFirst = (file: GroupFile): boolean => addIfNew(loaded, realPathOfFile(file));
   for (const group of groups) {
-    if (group.kind === 'plugin') group.files.forEach(isFirst);
+    if (group.kind === 'plugin') for (const file of group.files) loaded.add(realPathOfFile(file));
     else if (group.kind !== 'folder') group.files = group.files.filter(isFirst);
   }
   const folder = groups.find(({ kind }) => kind === 'folder');

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { TOOL_NAMES } from '../parse/hooksFile';
+import { TOOL_NAMES } from '../parse/format';
 import { STRAY_FILE } from '../parse/strayFile';
 import { isInside, realPath, toPosix } from '../paths';
 import type { Places } from '../places';

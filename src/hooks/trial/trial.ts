@@ -1,15 +1,14 @@
 import type { HookEvent } from '../../api';
 import type { Hold } from '../../trust/gate';
 import type { Engine } from '../engine';
-import type { Match } from '../match/trigger';
-import { isMatch, matchAgainst } from '../match/trigger';
+import { isMatch, matchAgainst, type Match } from '../match/trigger';
 import type { JobResult } from '../process/runner';
 import { execute } from '../run/execute';
 import { stdinFor } from '../run/job';
 import type { PlacedHook } from '../sources/group';
 import { effectsOf } from './effect';
 
-export const TEST_AGENT = 'Test';
+const TEST_AGENT = 'Test';
 
 export interface Trial {
   match: Match;
