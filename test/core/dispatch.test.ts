@@ -118,6 +118,12 @@ describe('a hook that goes wrong', () => {
     assert.match((await guardedBy('python3 nope.py').fire()).reason, /nope\.py does not exist.*switch/);
   });
 
+  it('does not take the folder of a hook outside a plugin for a plugin root', async () => {
+    const { decision, reason } = await guardedBy('python3 "$CLAUDE_PLUGIN_ROOT/nope.py"').fire();
+    assert.equal(decision, 'block');
+    assert.doesNotMatch(reason, /Restore it/);
+  });
+
   it('names a folder that was deleted', async () => {
     const world = guardedBy('true');
     rmSync(world.folder, { recursive: true });

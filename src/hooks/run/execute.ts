@@ -7,7 +7,7 @@ import type { JobResult } from '../process/runner';
 import { redactOutput } from '../redact';
 import type { HookSession } from '../session';
 import { startedScripts } from '../shell/scripts';
-import type { PlacedHook } from '../sources/group';
+import { pluginRootOf, type PlacedHook } from '../sources/group';
 import { pluginDataFolder } from '../sources/plugins';
 import { readAnswer, type Answer } from './answer';
 import { jobFor } from './job';
@@ -93,7 +93,11 @@ async function start(
 /** Python and others exit with 2 when their script is missing, which blocks every call for no visible reason. */
 function missingScriptHint(session: HookSession, { group, hook }: PlacedHook, result: JobResult): string {
   if (!/no such file|can(no|')t open/i.test(result.stderr)) return '';
-  const surroundings = { cwd: session.cwd, home: session.engine.places.home, pluginRoot: group.path };
+  const surroundings = {
+    cwd: session.cwd,
+    home: session.engine.places.home,
+    pluginRoot: pluginRootOf(group),
+  };
   const missing = startedScripts(hook, surroundings).find(
     (script) => !script.guessed && !existsSync(script.path),
   );
