@@ -1,8 +1,8 @@
-import { readFile, rename } from 'node:fs/promises';
+import { rename } from 'node:fs/promises';
 import * as v from 'valibot';
-import { codeOf } from '../hooks/errors';
 import { parseRecord } from '../hooks/values';
 import { writePrivate } from './privateFiles';
+import { readIfPresent } from './readIfPresent';
 
 const FORMAT = 1;
 
@@ -30,14 +30,6 @@ const version = v.object({
 const index = v.object({ format: v.literal(FORMAT), versions: v.array(version) });
 
 export type Version = v.InferOutput<typeof version>;
-
-/** The bytes of a file, or undefined if it does not exist. */
-export function readIfPresent(file: string): Promise<Buffer | undefined> {
-  return readFile(file).catch((error: unknown) => {
-    if (codeOf(error) === 'ENOENT') return undefined;
-    throw error;
-  });
-}
 
 /** Newest first. A damaged list is set aside; the contents that it named stay beside it. */
 export async function readIndex(file: string): Promise<Version[]> {

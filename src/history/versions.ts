@@ -8,7 +8,8 @@ import { sweepBeside } from './atomicWrite';
 import { Blobs } from './blobs';
 import { withLock } from './lock';
 import { Queue } from './queue';
-import { readIfPresent, readIndex, writeIndex, type Origin, type Version } from './versionIndex';
+import { readIfPresent } from './readIfPresent';
+import { readIndex, writeIndex, type Origin, type Version } from './versionIndex';
 
 const MAX_VERSIONS = 10;
 /** Autosaves that follow each other this closely are one version. */

@@ -1,5 +1,5 @@
 import { ownFile, withSameMark, type OwnFile, type OwnFiles } from '../../history/ownFiles';
-import { readIfPresent } from '../../history/versionIndex';
+import { readIfPresent } from '../../history/readIfPresent';
 import type { Engine } from '../../hooks/engine';
 import { hooksOf, type Group } from '../../hooks/sources/group';
 import { visibleLine } from '../../hooks/text';
