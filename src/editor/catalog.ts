@@ -6,12 +6,13 @@ import type { Engine } from '../hooks/engine';
 import type { Problem } from '../hooks/hook';
 import { realPath } from '../hooks/paths';
 import { Signal } from '../hooks/signal';
-import { hooksOf, type Group, type PlacedHook } from '../hooks/sources/group';
+import { hooksOf, needsTrust, type Group, type PlacedHook } from '../hooks/sources/group';
 import { getOrAdd, uniqueBy } from '../hooks/values';
-import { foldersFor } from '../trust/gate';
+import type { Pass } from '../trust/gate';
 import { reviewOf, type Review } from '../trust/review';
 import type { DecisionStore } from '../trust/store';
 import { relaySilencedBy } from './copilot/disclosures';
+import { chatFoldersOf, limitedTo, workspaceGroups } from './workspaceGroups';
 
 /**
  * A look costs one `stat` a file. Unlike a file watcher it also sees behind symlinks, into folders that do
@@ -25,6 +26,8 @@ export class Catalog implements vscode.Disposable {
   readonly changed = new Signal();
   /** When every source was last read without a failure. */
   lastGoodScan?: number;
+  /** Of the open chats whose access mode has been chosen. */
+  readonly chatPasses = new Set<Pass>();
   private seen: unknown[] = [];
   /** Set while a change is announced, so that its listeners share one check of each group. */
   private checked?: Map<Group, Problem[]>;
@@ -63,24 +66,32 @@ export class Catalog implements vscode.Disposable {
 
   /** As they are on disk now. */
   groups(): Group[] {
-    const { folders } = this;
-    const all = (folders.length > 0 ? folders : [undefined]).flatMap((folder) =>
-      this.engine.loader.groups(folder),
-    );
-    // A plugin that one folder enables can be another's too, and comes after them all.
-    return uniqueBy(all, (group) => group.key).sort(
-      (a, b) => Number(a.kind === 'plugin') - Number(b.kind === 'plugin'),
-    );
+    return workspaceGroups(this.engine.loader, this.folders);
   }
 
   reviews(): Review[] {
-    const [judge, folders] = [this.engine.gate.now(), this.folders];
-    return this.groups().map((group) => reviewOf(group, folders, judge));
+    return this.groups().map((group) => this.reviewOf(group));
   }
 
   review(groupKey: string): Review | undefined {
     const group = this.groups().find(({ key }) => key === groupKey);
-    return group && reviewOf(group, this.folders, this.engine.gate.now());
+    return group && this.reviewOf(group);
+  }
+
+  reviewOf(group: Group): Review {
+    return reviewOf(group, limitedTo(group) ?? this.folders, this.engine.gate.now());
+  }
+
+  /** Whether a Full access chat in this window runs the group's hooks, trusted or not. */
+  runsInFullAccess(group: Group): boolean {
+    const judge = this.engine.gate.now();
+    return [...this.chatPasses].some((pass) => pass.folder === group.folder && judge.passes(group, pass));
+  }
+
+  /** Whether "Stop trusting" has anything to end. */
+  canStopTrusting(group: Group): boolean {
+    if (!needsTrust(group)) return false;
+    return this.engine.gate.now().trustOf(group) !== 'untrusted' || this.runsInFullAccess(group);
   }
 
   hook(id: string): PlacedHook | undefined {
@@ -101,11 +112,11 @@ export class Catalog implements vscode.Disposable {
     return this.groups().flatMap((group) => this.problemsOf(group));
   }
 
-  problemsOf(group: Group): readonly Problem[] {
+  problemsOf(group: Group, folders = limitedTo(group)): readonly Problem[] {
     const { gate, places } = this.engine;
     const check = (): Problem[] =>
       problemsOf(group, {
-        folders: this.folders,
+        folders: folders ?? this.folders,
         home: places.home,
         shareTranscript: gate.now().decisions.settings.shareTranscript,
       });
@@ -135,7 +146,7 @@ export class Catalog implements vscode.Disposable {
     const { folders } = this;
     const groups = this.groups();
     const scripts = groups.flatMap((group) =>
-      foldersFor(group, folders).flatMap((folder) =>
+      chatFoldersOf(group, folders).flatMap((folder) =>
         hooksOf(group).flatMap((placed) => gate.scripts.scriptsOf(placed, folder)),
       ),
     );
@@ -148,6 +159,7 @@ export class Catalog implements vscode.Disposable {
       this.copilot.connected,
       ...this.relayWarnings(groups),
       ...groups,
+      ...groups.filter((group) => this.runsInFullAccess(group)),
       ...contents,
     ];
     if (now.length === this.seen.length && now.every((part, index) => part === this.seen[index])) return;

@@ -3,11 +3,11 @@ import { isFired, isToolEvent } from '../hooks/events';
 import type { Hook } from '../hooks/hook';
 import { compileMatcher, CORE_TOOLS } from '../hooks/match/matcher';
 import type { PlacedHook } from '../hooks/sources/group';
-import { foldersFor } from '../trust/gate';
 import type { HookStatus } from '../webview/protocol';
 import { COPILOT_TOOLS } from './copilot/disclosures';
 import { errorFinder } from './diagnosis/hookErrors';
 import type { Services } from './services';
+import { chatFoldersOf } from './workspaceGroups';
 
 /** Returns a function that says whether a hook is in force, as things stand now. */
 export function statusReader({
@@ -33,7 +33,7 @@ export function statusReader({
     if (switchHold === 'disabled') return { state: 'off', badge: `Off by ${file.disabledBy?.setting}` };
     if (switchHold) return { state: 'off', badge: switchHold === 'switch' ? 'Off' : undefined };
 
-    const holds = foldersFor(group, folders).map((folder) => judge.trustHold(placed, folder));
+    const holds = chatFoldersOf(group, folders).map((folder) => judge.trustHold(placed, folder));
     if (holds.includes('script-changed'))
       return { state: 'withheld', badge: 'Script changed', approvable: true };
     if (holds.some(Boolean) || !vscode.workspace.isTrusted) return { state: 'withheld', badge: 'Withheld' };

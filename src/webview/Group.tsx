@@ -72,7 +72,7 @@ function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNo
             {trusted ? 'Review' : 'Review and trust'}
           </Button>
         )}
-        {trust.state !== 'untrusted' && (
+        {trust.canStop && (
           <Button onClick={() => send({ type: 'stopTrusting', groupKey })}>Stop trusting</Button>
         )}
       </div>

@@ -47,6 +47,7 @@ const trustView = v.object({
   label: text,
   since: v.optional(v.number()),
   hint: text,
+  canStop: v.boolean(),
   copilotNote: optionalText,
 });
 

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { chatFoldersOf, limitedTo, workspaceGroups } from '../../src/editor/workspaceGroups';
 import { loadProblemsOf } from '../../src/hooks/sources/group';
-import { write } from '../support/scratch';
+import { scratchDir, write } from '../support/scratch';
 import { createWorld, hooksFile } from '../support/world';
 
 const ID = 'guard@market';
@@ -42,6 +43,26 @@ describe('plugins', () => {
     const data = path.join(world.home, '.claude/plugins/data/guard-market');
     assert.equal(world.read('ran'), `${root} ${data}\n`);
     assert.ok(statSync(data).isDirectory());
+  });
+
+  it('is listed once for the folders that enable it, with the scripts of each', () => {
+    const world = createWorld();
+    install(world, '1', { 'hooks/hooks.json': hooksFile('PreToolUse', './check.sh') });
+    const enabling = [world.folder, scratchDir('second')];
+    for (const folder of enabling) {
+      write(folder, '.claude/settings.json', ENABLED);
+      write(folder, 'check.sh', '#!/bin/sh\n');
+    }
+    const folders = [scratchDir('other'), ...enabling];
+    const listed = () =>
+      workspaceGroups(world.engine.loader, folders).filter(({ kind }) => kind === 'plugin');
+    const [plugin, ...others] = listed();
+    assert.deepEqual([others, chatFoldersOf(plugin, folders)], [[], enabling]);
+    const scripts = world.engine.gate.now().allScriptsOf(plugin, limitedTo(plugin));
+    assert.deepEqual(
+      scripts.map((script) => path.dirname(script.path)),
+      enabling,
+    );
   });
 
   it('asks again after an update only if a hook or script changed', async () => {

@@ -135,6 +135,25 @@ describe('trust in the editor', () => {
     assert.match(await window.chat('two', [LOOK]), /will not run: not trusted/);
   });
 
+  it('offers Stop trusting in the panel while a Full access chat runs untrusted hooks', async () => {
+    const folder = marking();
+    const window = await editor.open(folder.dir);
+    await window.command('Hookline: Open Hooks Settings');
+    const row = window.webview().locator('.trust');
+    const stop = row.getByRole('button', { name: 'Stop trusting' });
+    await row.getByText('Not trusted').waitFor();
+    assert.equal(await stop.count(), 0);
+
+    await window.chat('/access full');
+    await row.getByText('these hooks run there').waitFor();
+    await stop.click();
+    await stop.waitFor({ state: 'detached' });
+    await window.send('one', [LOOK]);
+    await window.clickInChat('Not now');
+    assert.match(await window.turnEnded(), /will not run: not trusted/);
+    assert.equal(folder.has('fired'), false);
+  });
+
   it('holds a revocation from one window in a second', async () => {
     const folder = marking();
     const first = await editor.open(folder.dir);

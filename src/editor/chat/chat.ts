@@ -53,7 +53,7 @@ export class Chat {
       onNotice: (notice) => this.tell(notice),
       onStatus: (message) => this.view?.progress(message),
       onRun: ({ result }) => result === 'ran' && this.view?.countQuietRun(),
-      onFullAccess: () => this.informOfFullAccess(),
+      onFullAccess: (group) => this.informOfFullAccess(services.catalog.reviewOf(group)),
       ask: async (question, signal) => (await this.view?.askForHook(question, signal)) === true,
     });
   }
@@ -89,11 +89,13 @@ export class Chat {
 
   setAccess(access: Access): void {
     this.session.setAccess(access);
+    this.services.catalog.chatPasses.add(this.session.pass);
     this.acknowledged = undefined;
   }
 
   async end(reason: 'clear' | 'other'): Promise<void> {
     this.lifetime.abort();
+    this.services.catalog.chatPasses.delete(this.session.pass);
     if (this.started) await this.session.end(reason);
   }
 
@@ -123,7 +125,7 @@ export class Chat {
   private async askForTrust(view: TurnView): Promise<void> {
     const { flow, engine } = this.services;
     for (let review = this.review(); review && !view.signal.aborted; review = this.review()) {
-      if (engine.gate.now().passes(review.group, this.session.pass)) return this.informOfFullAccess();
+      if (engine.gate.now().passes(review.group, this.session.pass)) return this.informOfFullAccess(review);
       const waits = !this.started && awaitsTrust(review);
       if (!flow.isOpen(review) || (!waits && this.cardShownFor === review.fingerprint)) return;
       this.cardShownFor = review.fingerprint;
@@ -134,10 +136,9 @@ export class Chat {
     }
   }
 
-  private informOfFullAccess(): void {
+  private informOfFullAccess(review: Review): void {
     const { view } = this;
-    const review = this.review();
-    if (!review || !awaitsApproval(review) || !this.services.store.current().runHooks) return;
+    if (!awaitsApproval(review) || !this.services.store.current().runHooks) return;
     if (!view || this.acknowledged === review.fingerprint || !view.isFirstMention(review.fingerprint)) return;
     showFullAccessCard(view, review.group);
     void this.services.buttons.ask(view.stream, ['Got it'], this.lifetime.signal).then(() => {

@@ -10,6 +10,7 @@ import { visibleLine } from '../../hooks/text';
 import { uriOf } from '../files/hookFiles';
 import { attempt } from '../messages';
 import type { Services } from '../services';
+import { limitedTo } from '../workspaceGroups';
 
 const APPLY_FIX = 'hookline.applyFix';
 const TYPING_DELAY_MS = 300;
@@ -55,8 +56,9 @@ export class Squiggles implements vscode.Disposable {
   private check(): void {
     const { catalog } = this.services;
     this.checked = new Map();
-    for (const group of catalog.groups().map(asBeingTyped)) {
-      const problems = catalog.problemsOf(group);
+    for (const saved of catalog.groups()) {
+      const group = asBeingTyped(saved);
+      const problems = catalog.problemsOf(group, limitedTo(saved));
       for (const file of group.files) {
         const { content } = file;
         if (!content) continue;

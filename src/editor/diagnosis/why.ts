@@ -9,6 +9,7 @@ import type { HookFiles } from '../files/hookFiles';
 import { errorFinder } from './hookErrors';
 import { choose, labelText, PICKER_OPTIONS } from '../messages';
 import type { Services } from '../services';
+import { limitedTo } from '../workspaceGroups';
 
 const NO_EVENT =
   'No event reached Hookline. Hooks run in @hookline, in Copilot once it is connected, and in extensions that use Hookline.';
@@ -72,7 +73,8 @@ function reasonFor(
   const { group, file, hook } = placed;
   if (!isFired(hook.event)) return `No event reached it: Hookline does not fire ${hook.event}.`;
   if (hook.event !== trace.event) return `No event reached it: it runs on ${hook.event}.`;
-  if (group.folder !== undefined && group.folder !== trace.folder)
+  const folders = limitedTo(group);
+  if (folders && !folders.some((folder) => folder === trace.folder))
     return 'No event reached it: the chat was in another folder.';
   if (!fate) return 'It was not loaded yet when this event happened.';
 

@@ -4,9 +4,10 @@ import { redactOutput } from '../../hooks/redact';
 import type { PlacedHook } from '../../hooks/sources/group';
 import { visibleLine } from '../../hooks/text';
 import { memoize } from '../../hooks/values';
-import { foldersFor, type Judge } from '../../trust/gate';
+import type { Judge } from '../../trust/gate';
 import { hookOptions } from '../../trust/review';
 import type { HookFacts } from '../../webview/protocol';
+import { chatFoldersOf } from '../workspaceGroups';
 
 const writtenFacts = memoize(({ file, hook }: PlacedHook) => ({
   event: hook.event,
@@ -18,7 +19,7 @@ const writtenFacts = memoize(({ file, hook }: PlacedHook) => ({
 
 /** What is said about a hook in the list, the review and the picker alike. */
 export function factsOf(placed: PlacedHook, judge: Judge, folders: string[]): Omit<HookFacts, 'command'> {
-  const scripts = foldersFor(placed.group, folders).flatMap((folder) => judge.watchedBy(placed, folder));
+  const scripts = chatFoldersOf(placed.group, folders).flatMap((folder) => judge.watchedBy(placed, folder));
   return {
     id: judge.idOf(placed),
     ...writtenFacts(placed),

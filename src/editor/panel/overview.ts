@@ -21,6 +21,8 @@ import type {
 import { statusReader } from '../hookStatus';
 import { RESTRICTED, type Services } from '../services';
 import { factsOf } from './hookFacts';
+import { limitedTo } from '../workspaceGroups';
+import type { Catalog } from '../catalog';
 
 const MAX_PROBLEMS_SHOWN = 500;
 
@@ -64,7 +66,7 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
         ? ['The run history was written by a newer Hookline, so new runs are not saved.']
         : []),
     ],
-    groups: groups.map((group) => groupView(group, judge, engine.places.home)),
+    groups: groups.map((group) => groupView(group, services)),
     problemCount: problems.length,
     problems: problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ severity, message, file, line }) => ({
       severity,
@@ -87,14 +89,17 @@ export function activityView({ activity }: Services): ActivityView {
   };
 }
 
-function groupView(group: Group, judge: Judge, home: string): GroupView {
-  const place = shortPath(group.folder ?? '', [], home);
+function groupView(group: Group, { catalog, engine }: Services): GroupView {
+  const judge = engine.gate.now();
+  const { home } = engine.places;
+  const folders = limitedTo(group)?.map((folder) => shortPath(folder, [], home));
+  const chats = folders ? `in chats in ${folders.join(' and ')}` : 'in every chat, in every folder';
   return {
     key: group.key,
     title: visibleLine(group.title),
-    where: `${ORIGINS[group.kind]} run ${group.folder === undefined ? 'in every chat, in every folder' : `in chats in ${place}`}.`,
+    where: `${ORIGINS[group.kind]} run ${chats}.`,
     collapsed: group.kind === 'plugin',
-    trust: trustView(group, judge),
+    trust: trustView(group, judge, catalog),
     files: group.files.map((file) =>
       fileView(file, group.kind === 'folder' ? visibleLine(file.name) : shortPath(file.path, [], home)),
     ),
@@ -102,21 +107,28 @@ function groupView(group: Group, judge: Judge, home: string): GroupView {
   };
 }
 
-function trustView(group: Group, judge: Judge): TrustView | undefined {
+function trustView(group: Group, judge: Judge, catalog: Catalog): TrustView | undefined {
   const state = judge.trustOf(group);
   const empty = hooksOf(group).length === 0;
   if (!needsTrust(group) || (empty && state === 'untrusted')) return undefined;
-  const fullAccess = group.kind === 'folder' ? " Full access chats run a folder's hooks without asking." : '';
-  const withheld = empty
-    ? 'The hooks that you trusted are gone.'
-    : `All hooks here are withheld until you trust them.${fullAccess}`;
   return {
     state,
     label: TRUST_LABELS[state],
     since: judge.decisions.grant(group.key)?.at,
-    hint: state === 'trusted' ? '' : withheld,
+    hint: state === 'trusted' ? '' : withheldHint(group, catalog),
+    canStop: catalog.canStopTrusting(group),
     copilotNote: copilotRunsItself(group) ? COPILOT_NOTE : undefined,
   };
+}
+
+function withheldHint(group: Group, catalog: Catalog): string {
+  if (hooksOf(group).length === 0) return 'The hooks that you trusted are gone.';
+  const withheld = 'All hooks here are withheld until you trust them.';
+  if (group.kind !== 'folder') return withheld;
+  const open = catalog.runsInFullAccess(group)
+    ? ' One is open, and these hooks run there until you stop trusting.'
+    : '';
+  return `${withheld} Full access chats run a folder's hooks without asking.${open}`;
 }
 
 function fileView({ path, format, content }: GroupFile, label: string): FileView {

@@ -2,11 +2,11 @@ import { commandLine } from '../../hooks/hook';
 import { hooksOf, type PlacedHook } from '../../hooks/sources/group';
 import { visibleLine } from '../../hooks/text';
 import { hookChanges, scriptChange } from '../../trust/changes';
-import { foldersFor } from '../../trust/gate';
 import { awaitsApproval, hookOptions, trustQuestion, type Review } from '../../trust/review';
 import type { ReviewView } from '../../webview/protocol';
 import type { Services } from '../services';
 import { factsOf } from './hookFacts';
+import { chatFoldersOf } from '../workspaceGroups';
 
 export async function reviewView(
   review: Review,
@@ -20,7 +20,7 @@ export async function reviewView(
   const unapproved = review.scripts.filter((script) => !script.approved);
   const onlyScripts = open && trust === 'trusted';
   const startsUnapproved = (placed: PlacedHook): boolean =>
-    foldersFor(group, folders).some((folder) => judge.trustHold(placed, folder) === 'script-changed');
+    chatFoldersOf(group, folders).some((folder) => judge.trustHold(placed, folder) === 'script-changed');
 
   return {
     groupKey: group.key,

@@ -10,6 +10,7 @@ import type { Hold } from '../../trust/gate';
 import { entryOf } from '../../trust/listing';
 import type { TestResult, ToPanel } from '../../webview/protocol';
 import { RESTRICTED, type Services } from '../services';
+import { limitedTo } from '../workspaceGroups';
 
 const MAX_SHOWN_CHARS = 10_000;
 /** A dialog cannot show a longer command whole. */
@@ -67,7 +68,10 @@ export class Tests implements vscode.Disposable {
   }
 
   private folderFor({ group }: PlacedHook): string | undefined {
-    return group.folder ?? this.services.catalog.activeFolder;
+    const { activeFolder } = this.services.catalog;
+    const folders = limitedTo(group);
+    if (!folders) return activeFolder;
+    return folders.find((folder) => folder === activeFolder) ?? folders[0];
   }
 }
 

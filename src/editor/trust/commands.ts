@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { hooksOf, needsTrust } from '../../hooks/sources/group';
+import { hooksOf } from '../../hooks/sources/group';
 import { awaitsApproval, type Review } from '../../trust/review';
 import { choose } from '../messages';
 import type { Services } from '../services';
 import type { Shown, TrustAnswer, TrustFlow } from './trustFlow';
 
-export function registerTrustCommands({ catalog, engine }: Services, flow: TrustFlow): vscode.Disposable {
+export function registerTrustCommands({ catalog }: Services, flow: TrustFlow): vscode.Disposable {
   const chooseGroup = async (
     title: string,
     nothing: string,
@@ -17,10 +17,9 @@ export function registerTrustCommands({ catalog, engine }: Services, flow: Trust
     });
     return (await choose(catalog.reviews().filter(fits), describe, { title, nothing }))?.group.key;
   };
-  const review = (groupKey: string | undefined): void => void (groupKey && flow.reviewWanted.emit(groupKey));
-  const hasFullAccessChat = (folder: string | undefined): boolean =>
-    folder !== undefined &&
-    [...engine.sessions].some((session) => session.access === 'full' && session.folder === folder);
+  const review = (groupKey: string | undefined): void => {
+    if (groupKey) flow.reviewWanted.emit(groupKey);
+  };
 
   return vscode.Disposable.from(
     vscode.commands.registerCommand('hookline.trust', async () =>
@@ -36,12 +35,8 @@ export function registerTrustCommands({ catalog, engine }: Services, flow: Trust
       ),
     ),
     vscode.commands.registerCommand('hookline.stopTrusting', async () => {
-      const groupKey = await chooseGroup(
-        'Stop trusting',
-        'No hooks are trusted here.',
-        ({ group, trust }) => {
-          return needsTrust(group) && (trust !== 'untrusted' || hasFullAccessChat(group.folder));
-        },
+      const groupKey = await chooseGroup('Stop trusting', 'No hooks are trusted here.', ({ group }) =>
+        catalog.canStopTrusting(group),
       );
       if (groupKey) await flow.revoke(groupKey);
     }),
