@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import type { Session } from '../api';
 import { messageOf } from '../hooks/errors';
 import type { Runner } from '../hooks/process/runner';
-import { Approvals, type ProtectionOf } from './approvals';
+import { AccessPolicy, type ProtectionOf } from './accessPolicy';
 import type { Attachment } from './attachments';
 import { Conversation, type EarlierTurn } from './conversation';
 import type { Model } from './model';
@@ -26,7 +26,7 @@ export interface AgentOptions {
   home?: string;
 }
 
-export interface TurnOptions {
+interface TurnOptions {
   prompt: string;
   model: Model;
   ui: AgentUi;
@@ -43,7 +43,7 @@ export class Agent {
   private readonly conversation = new Conversation();
   private readonly session: Session;
   private readonly context: ToolContext;
-  private readonly approvals: Approvals;
+  private readonly policy: AccessPolicy;
   private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor({
@@ -59,7 +59,7 @@ export class Agent {
     const cwd = session.folder ?? home;
     this.session = session;
     this.context = { cwd, home, runner, envFile, searchScript, deniedPaths, seen: new SeenFiles() };
-    this.approvals = new Approvals(session, cwd, protection);
+    this.policy = new AccessPolicy(session, cwd, protection);
     this.conversation.resume(earlier);
   }
 
@@ -81,11 +81,11 @@ export class Agent {
     extraTools = [],
     attachments = [],
   }: TurnOptions): Promise<TurnEnd> {
-    const { session, context, approvals, conversation } = this;
+    const { session, context, policy, conversation } = this;
     const tools = [...BUILT_IN_TOOLS, ...extraTools];
     conversation.resume(earlier);
     try {
-      return await new Turn(conversation, model, { session, tools, context, approvals, ui, signal }).run(
+      return await new Turn(conversation, model, { session, tools, context, policy, ui, signal }).run(
         prompt,
         attachments,
       );

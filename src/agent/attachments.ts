@@ -12,7 +12,7 @@ export interface Attachment {
   read(): Promise<string>;
 }
 
-export interface Attached {
+interface Attached {
   texts: string[];
   fromHooks: string[];
   halted: boolean;
@@ -25,7 +25,7 @@ export async function readAttachments(
 ): Promise<Attached> {
   const attached: Attached = { texts: [], fromHooks: [], halted: false };
   for (const attachment of attachments) {
-    const { status, response, reason, context, halt } = await read(attachment, scope);
+    const { status, content, reason, context, halt } = await read(attachment, scope);
     if (halt !== undefined) return { ...attached, halted: true };
     if (status !== 'ran') {
       scope.ui.step({
@@ -35,39 +35,33 @@ export async function readAttachments(
         reason: shortLine(reason),
       });
     }
-    const body =
-      status === 'ran'
-        ? cutMiddle((response as ReadResponse).file.content, MAX_OUTPUT)
-        : `Left out: ${reason}`;
+    const body = status === 'ran' ? cutMiddle(content, MAX_OUTPUT) : `Left out: ${reason}`;
     attached.texts.push(`<attachment name=${JSON.stringify(attachment.label)}>\n${body}\n</attachment>`);
     attached.fromHooks.push(...context);
   }
   return attached;
 }
 
-interface ReadResponse {
-  type: 'text';
-  file: { filePath?: string; content: string };
-}
+type Reading = Pick<ToolOutcome, 'status' | 'reason' | 'context' | 'halt'> & { content: string };
 
-async function read(
-  attachment: Attachment,
-  { session, signal }: CallScope,
-): Promise<Omit<ToolOutcome, 'input'>> {
+async function read(attachment: Attachment, { session, signal }: CallScope): Promise<Reading> {
   const { file } = attachment;
-  const run = async (): Promise<ReadResponse> => ({
-    type: 'text',
-    file: { filePath: file, content: await attachment.read() },
-  });
   if (file === undefined) {
-    return run().then(
-      (response) => ({ status: 'ran', response, reason: '', context: [] }),
-      (error: unknown) => ({ status: 'failed', reason: messageOf(error), context: [] }),
-    );
+    try {
+      return { status: 'ran', content: await attachment.read(), reason: '', context: [] };
+    } catch (error) {
+      return { status: 'failed', content: '', reason: messageOf(error), context: [] };
+    }
   }
+  let content = '';
+  const run = async (): Promise<unknown> => {
+    content = await attachment.read();
+    return { type: 'text', file: { filePath: file, content } };
+  };
   const approve = (input: Record<string, unknown>): Promise<string | undefined> =>
     Promise.resolve(
       input.file_path === file ? undefined : `A hook sends reads of this file to ${String(input.file_path)}.`,
     );
-  return session.runTool({ name: 'Read', input: { file_path: file }, approve, run }, signal);
+  const outcome = await session.runTool({ name: 'Read', input: { file_path: file }, approve, run }, signal);
+  return { ...outcome, content };
 }

@@ -7,7 +7,7 @@ import type { Source } from '../hooks/sources/group';
 import { installsFile } from '../hooks/sources/plugins';
 import { hasHookFileName, isInDirectoryOf, sourcesFor } from '../hooks/sources/table';
 import { uniqueBy } from '../hooks/values';
-import type { ProtectionOf } from './approvals';
+import type { ProtectionOf } from './accessPolicy';
 
 /** Tells which files the agent's Write and Edit must leave alone, or ask about. */
 export function protectionOf(

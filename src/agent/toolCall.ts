@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Session, ToolInput, ToolOutcome } from '../api';
 import { messageOf } from '../hooks/errors';
-import type { Approvals } from './approvals';
+import type { AccessPolicy } from './accessPolicy';
 import type { ModelCall } from './model';
 import { cutMiddle, shortLine } from './text';
 import { MAX_OUTPUT, type Action, type Tool, type ToolContext } from './tools/tool';
@@ -11,12 +11,12 @@ export interface CallScope {
   session: Session;
   tools: readonly Tool[];
   context: ToolContext;
-  approvals: Approvals;
+  policy: AccessPolicy;
   ui: AgentUi;
   signal: AbortSignal;
 }
 
-export interface CallReport {
+interface CallReport {
   /** The call's result, for the model. */
   text: string;
   fromHooks: string[];
@@ -102,7 +102,7 @@ function findTool(tools: readonly Tool[], name: string): Tool {
 
 /** Gives the reason for a refusal. Throws, without troubling the user, if the action is bound to fail. */
 async function seekApproval(action: Action, cleared: boolean, scope: CallScope): Promise<string | undefined> {
-  const verdict = scope.approvals.judge(action.effect, cleared);
+  const verdict = scope.policy.judge(action.effect, cleared);
   if (verdict.kind === 'go') return action.confirm?.(scope.signal);
   if (verdict.kind === 'refuse') return verdict.reason;
 
@@ -114,6 +114,6 @@ async function seekApproval(action: Action, cleared: boolean, scope: CallScope):
   });
   const answer = await scope.ui.ask(preview ? { ...question, code: preview } : question, scope.signal);
   if (answer === 'refuse' || scope.signal.aborted) return 'The user refused this call.';
-  if (answer === 'always' && question.always) scope.approvals.extend(action.effect);
+  if (answer === 'always' && question.always) scope.policy.extend(action.effect);
   return undefined;
 }

@@ -4,12 +4,13 @@ import { timeLabel } from '../history/time';
 import { EVENTS } from '../hooks/events';
 import { matcherLabel } from '../hooks/hook';
 import { shownCommand } from '../hooks/redact';
-import { hooksOf, type PlacedHook } from '../hooks/sources/group';
+import type { PlacedHook } from '../hooks/sources/group';
 import { count } from '../hooks/text';
 import type { HookFiles } from './files/hookFiles';
 import { statusReader } from './hookStatus';
-import { attempt, labelText, PICKER_OPTIONS } from './messages';
-import { factsOf } from './panel/hookFacts';
+import { attempt } from './messages';
+import { labelText, PICKER_OPTIONS } from './picker';
+import { factsOf } from './hookFacts';
 import type { Services } from './services';
 
 interface Item extends vscode.QuickPickItem {
@@ -26,24 +27,12 @@ interface Page {
 /** A three-level picker: events, their hooks in running order, then one hook's details and runs. */
 export function browseHooks(services: Services, files: HookFiles): void {
   const { catalog, engine, runLog, approvals } = services;
-  const hooksOn = (event: string): PlacedHook[] =>
-    catalog
-      .groups()
-      .flatMap(hooksOf)
-      .filter(({ hook }) => hook.event === event);
+  const hooksOn = (event: string): PlacedHook[] => catalog.hooks().filter(({ hook }) => hook.event === event);
 
   const events: Page = {
     title: 'Hooks',
     items: () =>
-      [
-        ...new Set([
-          ...EVENTS,
-          ...catalog
-            .groups()
-            .flatMap(hooksOf)
-            .map(({ hook }) => hook.event),
-        ]),
-      ].map((event) => ({
+      [...new Set([...EVENTS, ...catalog.hooks().map(({ hook }) => hook.event)])].map((event) => ({
         label: event,
         description: count(hooksOn(event).length, 'hook'),
         act: () => hooksPage(event),
@@ -74,7 +63,9 @@ export function browseHooks(services: Services, files: HookFiles): void {
       const on = judge.decisions.isOn(id);
       const runs = runLog.runsOf(id);
       const fact = (label: string, value: string): Item => ({ label, description: labelText(value) });
-      const flip = async (): Promise<void> => void (await attempt(() => approvals.setSwitch(placed, !on)));
+      const flip = async (): Promise<void> => {
+        await attempt(() => approvals.setSwitch(placed, !on));
+      };
       return [
         { label: 'Command', detail: labelText(shownCommand(placed.hook)) },
         fact('Matcher', matcher),
@@ -115,7 +106,10 @@ function showPages(first: Page): void {
     picker.buttons = trail.length > 1 ? [vscode.QuickInputButtons.Back] : [];
   };
   Object.assign(picker, PICKER_OPTIONS);
-  picker.onDidTriggerButton(() => trail.pop() && draw());
+  picker.onDidTriggerButton(() => {
+    trail.pop();
+    draw();
+  });
   picker.onDidAccept(async () => {
     const [item] = picker.selectedItems;
     if (item?.closes) picker.hide();

@@ -22,7 +22,7 @@ const LOOK_EVERY_MS = 1000;
 
 /** Everything that could run in this window, for the parts of the editor that show it. */
 export class Catalog implements vscode.Disposable {
-  /** A file, a script, a decision or the workspace has changed. */
+  /** A file, a script, a decision, a Full access chat or the workspace has changed. */
   readonly changed = new Signal();
   /** When every source was last read without a failure. */
   lastGoodScan?: number;
@@ -40,9 +40,11 @@ export class Catalog implements vscode.Disposable {
     private readonly copilot: Connection,
   ) {
     const timer = setInterval(() => this.look(), LOOK_EVERY_MS);
-    const lookSoon = (): void => void (this.soon ??= setTimeout(() => this.look()));
+    const lookSoon = (): void => {
+      this.soon ??= setTimeout(() => this.look());
+    };
     this.subscriptions = vscode.Disposable.from(
-      { dispose: () => [timer, this.soon].forEach(clearTimeout) },
+      { dispose: () => clearInterval(timer) },
       store.changed.on(lookSoon),
       vscode.workspace.onDidSaveTextDocument(lookSoon),
       vscode.workspace.onDidChangeWorkspaceFolders(lookSoon),
@@ -94,11 +96,13 @@ export class Catalog implements vscode.Disposable {
     return this.engine.gate.now().trustOf(group) !== 'untrusted' || this.runsInFullAccess(group);
   }
 
+  hooks(): PlacedHook[] {
+    return this.groups().flatMap(hooksOf);
+  }
+
   hook(id: string): PlacedHook | undefined {
     const judge = this.engine.gate.now();
-    return this.groups()
-      .flatMap(hooksOf)
-      .find((placed) => judge.idOf(placed) === id);
+    return this.hooks().find((placed) => judge.idOf(placed) === id);
   }
 
   /** Hookline's own files, whether or not they exist. */
@@ -175,6 +179,7 @@ export class Catalog implements vscode.Disposable {
   }
 
   dispose(): void {
+    clearTimeout(this.soon);
     this.subscriptions.dispose();
   }
 }

@@ -1,12 +1,9 @@
 import * as vscode from 'vscode';
 import { HookManager, type Choice, type Proposal } from '../agent/manage/manager';
 import { manageHooks } from '../agent/manage/tool';
-import type { ToolContext } from '../agent/tools/tool';
 import { messageOf } from '../hooks/errors';
 import { visibleLine, visibleText } from '../hooks/text';
 import { signalOf } from './cancellation';
-import { code, codeBlock, plain } from './chat/markdown';
-import type { TurnView } from './chat/turnView';
 import { RESTRICTED, type Services } from './services';
 import type { TrustFlow } from './trust/trustFlow';
 
@@ -17,18 +14,6 @@ export function hookManager(services: Services, flow: TrustFlow, folder: string 
     { ...services, expectTrust: ({ group, fingerprint }) => flow.postpone(group.key, fingerprint) },
     folder,
   );
-}
-
-export async function askInChat(
-  view: TurnView,
-  { title, hooks, notes, diff, choices }: Proposal,
-): Promise<Choice | undefined> {
-  const listed = hooks.map(
-    ({ sign, lines }) => `${sign === '+' ? 'New' : 'Old'}: ${lines.map(code).join('  \n')}`,
-  );
-  view.say([`**${plain(title)}**`, ...listed, codeBlock(diff, 'diff'), ...notes.map(plain)].join('\n\n'));
-  const answer = await view.choose([...choices, 'Refuse']);
-  return choices.find((choice) => choice === answer);
 }
 
 /** Other agents get a modal, since auto-approve would skip a tool confirmation. */
@@ -47,10 +32,11 @@ export function registerManageHooksTool(services: Services, flow: TrustFlow): vs
   async function invoke(input: unknown, signal: AbortSignal): Promise<string> {
     if (!vscode.workspace.isTrusted) return RESTRICTED;
     const tool = manageHooks(hookManager(services, flow, services.catalog.activeFolder), askInModal);
-    // This tool needs nothing of what the file tools work with.
-    const action = tool.prepare(input, {} as ToolContext);
+    const action = tool.prepare(input, undefined);
     const refusal = await action.confirm?.(signal);
-    return refusal ?? (signal.aborted ? 'Cancelled.' : (await action.run(signal)).text);
+    if (refusal !== undefined) return refusal;
+    if (signal.aborted) return 'Cancelled.';
+    return (await action.run(signal)).text;
   }
 
   return vscode.lm.registerTool(MANAGE_HOOKS_TOOL, {

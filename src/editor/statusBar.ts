@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { hooksOf } from '../hooks/sources/group';
 import { count, cut } from '../hooks/text';
+import type { HookStatus } from '../webview/protocol';
 import { statusReader } from './hookStatus';
-import { labelText } from './messages';
+import { labelText } from './picker';
 import type { Services } from './services';
 
 /** Shows a running hook's status message, and warns while hooks are withheld or broken. */
@@ -21,22 +21,19 @@ export function showStatusBar(services: Services): vscode.Disposable {
 
   function survey(): void {
     const states = catalog
-      .groups()
-      .flatMap(hooksOf)
+      .hooks()
       .map(statusReader(services))
       .map(({ state }) => state);
-    const amount = (wanted: string): number => states.filter((state) => state === wanted).length;
+    const amount = (wanted: HookStatus['state']): number => states.filter((state) => state === wanted).length;
     const { runHooks, fault } = store.current();
     const broken =
       catalog.problems().filter(({ severity, dropsHooks }) => severity === 'error' || dropsHooks).length +
       (fault ? 1 : 0) +
       catalog.relayWarnings().length;
-    const warnings = runHooks
-      ? [
-          ...(amount('withheld') ? [`${amount('withheld')} withheld`] : []),
-          ...(broken ? [count(broken, 'problem')] : []),
-        ]
-      : [];
+    const withheld = amount('withheld');
+    const warnings: string[] = [];
+    if (runHooks && withheld > 0) warnings.push(`${withheld} withheld`);
+    if (runHooks && broken > 0) warnings.push(count(broken, 'problem'));
 
     if (warnings.length > 0) resting = `$(warning) Hooks: ${warnings.join(', ')}`;
     else resting = runHooks ? '$(shield) Hooks' : '$(circle-slash) Hooks off';

@@ -1,12 +1,7 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { Icon, Link } from './controls';
-import { Group } from './Group';
-import { Header } from './Header';
-import { send } from './host';
-import { Problems } from './Problems';
-import type { HookView, Overview } from './protocol';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Review } from './Review';
+import { Settings } from './Settings';
 import type { State } from './state';
 
 export function App({ state }: { state: State }): VNode {
@@ -30,71 +25,5 @@ export function App({ state }: { state: State }): VNode {
       {overview && <Settings overview={overview} state={state} hidden={reviewing} />}
       {review && <Review review={review} />}
     </>
-  );
-}
-
-function Settings({ overview, state, hidden }: { overview: Overview; state: State; hidden: boolean }): VNode {
-  const [filter, setFilter] = useState('');
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-  const all = Object.values(state.hooks);
-  const shown = new Set(all.filter((hook) => words.every((word) => searchText(hook).includes(word))));
-  const failedToLoad = overview.groups.some(({ files }) => files.some((file) => file.failed));
-
-  return (
-    <main class="settings" hidden={hidden}>
-      <Header overview={overview} state={state} onFilter={setFilter} />
-      {all.length > 0 && (
-        <div class="filter-bar">
-          <input
-            class="filter"
-            type="search"
-            placeholder="Filter hooks"
-            aria-label="Filter hooks"
-            value={filter}
-            onInput={(event) => setFilter(event.currentTarget.value)}
-          />
-          <span class="hint" role="status">
-            {words.length > 0 && (shown.size > 0 ? `${shown.size} of ${all.length}` : 'No hooks match')}
-          </span>
-        </div>
-      )}
-      {all.length === 0 && !failedToLoad && <Empty overview={overview} />}
-      {overview.groups.map((group) => {
-        const hooks = group.hookIds.flatMap((id) => state.hooks[id] ?? []).filter((hook) => shown.has(hook));
-        const filtering = words.length > 0 && all.length > 0;
-        return (
-          (!filtering || hooks.length > 0) && (
-            <Group key={group.key} {...{ group, hooks, state, filtering }} />
-          )
-        );
-      })}
-      <Problems overview={overview} />
-    </main>
-  );
-}
-
-function searchText({ event, matcher, command, options, risks, source, status }: HookView): string {
-  return [event, matcher, command, ...options.flat(), ...risks, source, status.state, status.badge]
-    .join(' ')
-    .toLowerCase();
-}
-
-function Empty({ overview }: { overview: Overview }): VNode {
-  const file = overview.groups.flatMap(({ files }) => files).findLast(({ own }) => own);
-  return (
-    <section class="empty" aria-label="No hooks yet">
-      <Icon name="shield" />
-      <h2>No hooks yet</h2>
-      <p class="hint">
-        A hook is a command that runs when something happens in an AI chat. Ask for one in chat:
-      </p>
-      <code class="command">@hookline add a hook that blocks force pushes</code>
-      {file && (
-        <p class="hint">
-          Or add it to <Link onClick={() => send({ type: 'openFile', file: file.path })}>{file.label}</Link>{' '}
-          yourself.
-        </p>
-      )}
-    </section>
   );
 }

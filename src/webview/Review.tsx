@@ -4,7 +4,7 @@ import { Button } from './controls';
 import { Diff } from './Diff';
 import { HookSummary } from './HookSummary';
 import { send } from './host';
-import type { ReviewView } from './protocol';
+import type { FileChangeView, ReviewView } from './protocol';
 
 /** The full list. It never updates by itself: its button approves what the user has been reading. */
 export function Review({ review }: { review: ReviewView }): VNode {
@@ -15,12 +15,7 @@ export function Review({ review }: { review: ReviewView }): VNode {
     window.scrollTo(0, 0);
   }, [fingerprint]);
 
-  const scripts = scriptChanges.map(({ name, lines }) => (
-    <details class="change" open={!firstTime}>
-      <summary>{name}</summary>
-      <Diff lines={lines} />
-    </details>
-  ));
+  const scripts = scriptChanges.map((change) => <Change change={change} open={!firstTime} />);
 
   return (
     <main class="review" onKeyDown={({ key }) => key === 'Escape' && send({ type: 'review' })}>
@@ -36,11 +31,8 @@ export function Review({ review }: { review: ReviewView }): VNode {
       {!firstTime && hookChanges.length + scripts.length > 0 && (
         <section>
           <h2>What changed</h2>
-          {hookChanges.map(({ name, lines }) => (
-            <details class="change" open>
-              <summary>{name}</summary>
-              <Diff lines={lines} />
-            </details>
+          {hookChanges.map((change) => (
+            <Change change={change} open />
           ))}
           {scripts}
         </section>
@@ -78,5 +70,14 @@ export function Review({ review }: { review: ReviewView }): VNode {
         <Button onClick={() => send({ type: 'review' })}>Back</Button>
       </div>
     </main>
+  );
+}
+
+function Change({ change, open }: { change: FileChangeView; open: boolean }): VNode {
+  return (
+    <details class="change" open={open}>
+      <summary>{change.name}</summary>
+      <Diff lines={change.lines} />
+    </details>
   );
 }

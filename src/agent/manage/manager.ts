@@ -10,8 +10,10 @@ import { reviewOf, TRUST_LABELS, type Review } from '../../trust/review';
 import { diffPreview } from '../tools/patch';
 import { planChange, readOwn, type HookRequest, type Plan } from './plan';
 
-export type Scope = 'folder' | 'personal';
+type Scope = 'folder' | 'personal';
 export type Choice = 'Apply and trust' | 'Apply';
+
+const VERBS = { add: 'Add this hook to', change: 'Change this hook in', remove: 'Remove this hook from' };
 
 /** What the user is asked to approve. All of it is plain text. */
 export interface Proposal {
@@ -25,7 +27,7 @@ export interface Proposal {
   apply(choice: Choice): Promise<string>;
 }
 
-export interface ManagerParts {
+interface ManagerParts {
   engine: Engine;
   approvals: Approvals;
   ownFiles: OwnFiles;
@@ -73,13 +75,10 @@ export class HookManager {
     const plan = planChange(file, readOwn(file, bytes), request);
     const trustable = this.trustable(file, plan);
 
-    const verb = { add: 'Add this hook to', change: 'Change this hook in', remove: 'Remove this hook from' }[
-      request.action
-    ];
     const unapproved =
       trustable?.scripts.filter((script) => !script.approved).map((script) => script.name) ?? [];
     return {
-      title: `${verb} ${visibleLine(file.path)}?`,
+      title: `${VERBS[request.action]} ${visibleLine(file.path)}?`,
       hooks: [
         ...plan.removed.map((hook) => ({ sign: '-' as const, lines: entryOf(hook).split('\n') })),
         ...plan.added.map((hook) => ({ sign: '+' as const, lines: entryOf(hook).split('\n') })),

@@ -30,7 +30,9 @@ export function planChange(file: OwnFile, before: HooksFile, request: HookReques
   const known = problemsInText(before).map(({ message }) => message);
   const fresh = problemsInText(after).filter(({ message }) => {
     const index = known.indexOf(message);
-    return index < 0 || !known.splice(index, 1);
+    // Each old problem excuses only one new one with its message.
+    if (index >= 0) known.splice(index, 1);
+    return index < 0;
   });
   const errors = fresh.filter(({ severity, dropsHooks }) => severity === 'error' || dropsHooks);
   if (errors.length > 0)

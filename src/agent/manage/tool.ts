@@ -52,7 +52,7 @@ const FIELDS = {
 export function manageHooks(
   manager: HookManager,
   ask: (proposal: Proposal) => Promise<Choice | undefined>,
-): Tool {
+): Tool<unknown> {
   return defineTool({
     name: 'ManageHooks',
     description: DESCRIPTION,

@@ -4,15 +4,17 @@ import type { Action, Tool, ToolContext } from './tool';
 type Scalar = v.GenericSchema & { options?: readonly string[] };
 type Fields = Record<string, Scalar | v.OptionalSchema<Scalar, undefined>>;
 
-interface Definition<F extends Fields> {
+interface Definition<F extends Fields, Context> {
   name: string;
   description: string;
   fields: F;
-  prepare(input: v.InferOutput<v.ObjectSchema<F, undefined>>, context: ToolContext): Action;
+  prepare(input: v.InferOutput<v.ObjectSchema<F, undefined>>, context: Context): Action;
 }
 
 /** Makes a tool whose validation and JSON schema both come from `fields`. */
-export function defineTool<F extends Fields>(definition: Definition<F>): Tool {
+export function defineTool<F extends Fields, Context = ToolContext>(
+  definition: Definition<F, Context>,
+): Tool<Context> {
   const { name, description, fields } = definition;
   const schema = v.object(fields);
   return {

@@ -7,11 +7,11 @@ import type { SeenFiles } from './seenFiles';
 /** The most characters of one result that the model gets. */
 export const MAX_OUTPUT = 40_000;
 
-export interface Tool extends ToolSpec {
+export interface Tool<Context = ToolContext> extends ToolSpec {
   /** The `tool_name` that hooks see, where it differs from the model's name for it. */
   hookName?: string;
   /** Validates and normalises the input, and touches nothing. Throws a message for the model. */
-  prepare(input: unknown, context: ToolContext): Action;
+  prepare(input: unknown, context: Context): Action;
 }
 
 export interface ToolContext {

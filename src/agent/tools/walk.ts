@@ -4,7 +4,7 @@ import { isInside, realPath } from '../../hooks/paths';
 import { inheritedIgnoreFiles, isIgnored, readIgnoreFile, type IgnoreFile } from './gitignore';
 import type { WalkedFile } from './searchTypes';
 
-export interface WalkOptions {
+interface WalkOptions {
   root: string;
   cwd: string;
   /** Gets a path relative to the root, with forward slashes. */

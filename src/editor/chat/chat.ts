@@ -11,11 +11,12 @@ import { deniedPaths } from '../../hooks/run/denyRules';
 import type { HookSession } from '../../hooks/session';
 import { folderKey } from '../../hooks/sources/group';
 import { awaitsApproval, awaitsTrust, type Review } from '../../trust/review';
-import { askInChat, hookManager } from '../manageHooks';
+import { hookManager } from '../manageHooks';
 import { showNotice } from '../notices';
 import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
 import type { Buttons } from './buttons';
+import { askInChat } from './proposalCard';
 import { showFullAccessCard, showTrustCard } from './trustCards';
 import type { TurnView } from './turnView';
 
@@ -24,7 +25,7 @@ export interface ChatServices extends Services {
   buttons: Buttons;
 }
 
-export interface Request {
+interface Request {
   prompt: string;
   model: Model;
   earlier: EarlierTurn[];
@@ -52,7 +53,9 @@ export class Chat {
       resume,
       onNotice: (notice) => this.tell(notice),
       onStatus: (message) => this.view?.progress(message),
-      onRun: ({ result }) => result === 'ran' && this.view?.countQuietRun(),
+      onRun: ({ result }) => {
+        if (result === 'ran') this.view?.countQuietRun();
+      },
       onFullAccess: (group) => this.informOfFullAccess(services.catalog.reviewOf(group)),
       ask: async (question, signal) => (await this.view?.askForHook(question, signal)) === true,
     });

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Access } from '../../api';
-import { choose, PICKER_OPTIONS } from '../messages';
+import { choose, PICKER_OPTIONS } from '../picker';
 import type { Chat } from './chat';
 import { plain } from './markdown';
 import type { TurnView } from './turnView';

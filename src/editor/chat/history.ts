@@ -1,23 +1,24 @@
+import * as v from 'valibot';
 import * as vscode from 'vscode';
 import type { EarlierTurn } from '../../agent/conversation';
 
 /** VS Code gives a chat no id, so each response carries this, to be found again in the history. */
-export interface Bookmark {
-  mark: string;
-  sessionId: string;
-  started: boolean;
-  readOnly: boolean;
-  folder?: string;
+const bookmarkSchema = v.object({
+  mark: v.string(),
+  sessionId: v.string(),
+  started: v.boolean(),
+  readOnly: v.boolean(),
+  folder: v.optional(v.string()),
   /** The prompt never reached the model, and must not after a reload either. */
-  dropped?: boolean;
-}
+  dropped: v.optional(v.boolean()),
+});
 
+export type Bookmark = v.InferOutput<typeof bookmarkSchema>;
 type History = vscode.ChatContext['history'];
 
 function bookmarkOf(turn: History[number] | undefined): Bookmark | undefined {
-  return turn instanceof vscode.ChatResponseTurn
-    ? (turn.result.metadata?.hookline as Bookmark | undefined)
-    : undefined;
+  const stored: unknown = turn instanceof vscode.ChatResponseTurn && turn.result.metadata?.hookline;
+  return v.is(bookmarkSchema, stored) ? stored : undefined;
 }
 
 /** A cancelled response loses its metadata, so the last one that has any counts. */

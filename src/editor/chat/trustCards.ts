@@ -1,7 +1,7 @@
 import { hooksOf, type Group } from '../../hooks/sources/group';
 import { count } from '../../hooks/text';
-import { awaitsTrust, hookLine, trustQuestion, type Review } from '../../trust/review';
-import { TRUST_ANSWERS, type TrustFlow } from '../trust/trustFlow';
+import { hookLine, trustQuestion, type Review } from '../../trust/review';
+import { answersTo, type TrustFlow } from '../trust/trustFlow';
 import { code, plain } from './markdown';
 import type { TurnView } from './turnView';
 
@@ -10,7 +10,7 @@ export function showTrustCard(view: TurnView, review: Review, flow: TrustFlow): 
   const items = lines.map((line, index) => (index < 5 ? `- ${code(line)}` : `\n${line}`));
   view.say([`**${plain(title)}**`, plain(body), items.join('\n')].join('\n\n'));
   const shown = flow.shown(review, complete);
-  for (const answer of awaitsTrust(review) ? TRUST_ANSWERS : TRUST_ANSWERS.slice(1)) {
+  for (const answer of answersTo(review)) {
     view.stream.button({ title: answer, command: 'hookline.answerTrust', arguments: [answer, shown] });
   }
 }

@@ -65,7 +65,9 @@ export class TurnView implements AgentUi {
   }
 
   isFirstMention(topic: string): boolean {
-    return this.mentioned.size < this.mentioned.add(topic).size;
+    if (this.mentioned.has(topic)) return false;
+    this.mentioned.add(topic);
+    return true;
   }
 
   countQuietRun(): void {
@@ -84,7 +86,8 @@ export class TurnView implements AgentUi {
         : shown && codeBlock(shown.text, shown.language);
     this.say([`**${plain(title)}** ${plain(detail)}`, body ?? ''].join('\n\n'));
     const label = await this.choose(['Allow', ...(always ? [always] : []), 'Refuse'], signal);
-    return label === 'Allow' ? 'once' : label !== undefined && label === always ? 'always' : 'refuse';
+    if (label === 'Allow') return 'once';
+    return label !== undefined && label === always ? 'always' : 'refuse';
   }
 
   async askForHook({ event, notices }: HookQuestion, signal = this.signal): Promise<boolean> {

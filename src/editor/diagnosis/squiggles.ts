@@ -106,7 +106,8 @@ export class Squiggles implements vscode.Disposable {
       if (document.getText() !== content.document.text) throw stale;
       const edit = new vscode.WorkspaceEdit();
       edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), fixed);
-      return void (await vscode.workspace.applyEdit(edit));
+      await vscode.workspace.applyEdit(edit);
+      return;
     }
     await ownFiles.write(own, 'settings', (bytes) => {
       if (!bytes || decodeText(bytes) !== content.document.text) throw stale;

@@ -4,10 +4,10 @@ import { isFired } from '../../hooks/events';
 import type { Hook, Problem } from '../../hooks/hook';
 import { redactOutput, shownCommand } from '../../hooks/redact';
 import type { EventTrace, Fate } from '../../hooks/run/records';
-import { hooksOf, type PlacedHook } from '../../hooks/sources/group';
+import type { PlacedHook } from '../../hooks/sources/group';
 import type { HookFiles } from '../files/hookFiles';
 import { errorFinder } from './hookErrors';
-import { choose, labelText, PICKER_OPTIONS } from '../messages';
+import { choose, labelText, PICKER_OPTIONS } from '../picker';
 import type { Services } from '../services';
 import { limitedTo } from '../workspaceGroups';
 
@@ -28,13 +28,13 @@ export async function explainEvent({ activity, catalog, engine }: Services, file
 
   const { trace } = picked;
   const fates = new Map(trace?.fates);
-  const [judge, problems] = [engine.gate.now(), catalog.problems()];
+  const judge = engine.gate.now();
+  const problems = catalog.problems();
   const errorIn = errorFinder(problems);
   const listens = ({ hook }: PlacedHook): number => Number(hook.event === trace?.event);
   const items = [
     ...catalog
-      .groups()
-      .flatMap(hooksOf)
+      .hooks()
       .sort((a, b) => listens(b) - listens(a))
       .map((placed) => ({
         label: labelText(`${placed.hook.event} · ${shownCommand(placed.hook)}`),

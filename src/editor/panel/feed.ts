@@ -25,7 +25,9 @@ export class Feed implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       catalog.changed.on(() => this.sendOverview()),
       activity.changed.on(() => this.sendActivitySoon()),
-      versions.changed.on((file) => void (this.openHistories.has(file) && this.sendVersions(file))),
+      versions.changed.on((file) => {
+        if (this.openHistories.has(file)) void this.sendVersions(file);
+      }),
       runLog.changed.on((hookId) => {
         this.changedRuns.add(hookId);
         this.sendActivitySoon();

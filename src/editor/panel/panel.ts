@@ -1,11 +1,10 @@
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { isFired } from '../../hooks/events';
-import { hooksOf } from '../../hooks/sources/group';
 import { toHost, type ToHost, type ToPanel } from '../../webview/protocol';
-import { describeHook } from '../commands';
 import type { HookFiles } from '../files/hookFiles';
-import { attempt, choose } from '../messages';
+import { attempt } from '../messages';
+import { choose, describeHook } from '../picker';
 import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
 import { Feed } from './feed';
@@ -38,8 +37,11 @@ export class Panel implements vscode.Disposable {
       flow.reviewWanted.on((groupKey) => this.open(groupKey)),
       vscode.commands.registerCommand('hookline.openSettings', () => this.open()),
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-        deserializeWebviewPanel: (panel) =>
-          Promise.resolve(void (this.panel ? panel.dispose() : this.adopt(panel))),
+        deserializeWebviewPanel: (panel) => {
+          if (this.panel) panel.dispose();
+          else this.adopt(panel);
+          return Promise.resolve();
+        },
       }),
     );
   }
@@ -63,10 +65,7 @@ export class Panel implements vscode.Disposable {
 
   private async chooseTest(): Promise<void> {
     const { catalog, engine } = this.services;
-    const testable = catalog
-      .groups()
-      .flatMap(hooksOf)
-      .filter(({ hook }) => isFired(hook.event));
+    const testable = catalog.hooks().filter(({ hook }) => isFired(hook.event));
     const placed = await choose(testable, describeHook, {
       title: 'Test a hook',
       nothing: 'There are no hooks to test.',
@@ -109,6 +108,14 @@ export class Panel implements vscode.Disposable {
     if (this.reviewing === groupKey) this.post({ type: 'review', review: view });
   }
 
+  private async setSwitch(hookId: string, on: boolean): Promise<void> {
+    const { approvals, catalog } = this.services;
+    const placed = catalog.hook(hookId);
+    const switchable = placed !== undefined && placed.group.kind !== 'managed';
+    if (switchable && (await attempt(() => approvals.setSwitch(placed, on)))) return;
+    this.feed?.sendOverview(hookId);
+  }
+
   private async receive(message: ToHost): Promise<unknown> {
     const { flow, files } = this;
     const { approvals, catalog, runLog } = this.services;
@@ -117,11 +124,13 @@ export class Panel implements vscode.Disposable {
         this.feed?.dispose();
         this.feed = new Feed(this.services, files, this.post);
         this.openTest();
-        return this.reviewing && this.review(this.reviewing);
+        if (this.reviewing !== undefined) await this.review(this.reviewing);
+        return;
       case 'review':
         return this.review(message.groupKey);
       case 'trust':
-        return (await flow.trust(message.groupKey, message.fingerprint)) && this.review();
+        if (await flow.trust(message.groupKey, message.fingerprint)) await this.review();
+        return;
       case 'notNow':
         flow.postpone(message.groupKey, message.fingerprint);
         return this.review();
@@ -129,14 +138,8 @@ export class Panel implements vscode.Disposable {
         return flow.revoke(message.groupKey);
       case 'runHooks':
         return attempt(() => approvals.setRunHooks(message.on));
-      case 'switch': {
-        const placed = catalog.hook(message.hookId);
-        const done =
-          placed &&
-          placed.group.kind !== 'managed' &&
-          (await attempt(() => approvals.setSwitch(placed, message.on)));
-        return done || this.feed?.sendOverview(message.hookId);
-      }
+      case 'switch':
+        return this.setSwitch(message.hookId, message.on);
       case 'openHook': {
         const hook = catalog.hook(message.hookId)?.hook;
         return hook && files.open(hook.file, hook.line);

@@ -5,7 +5,7 @@ import { hookChanges, scriptChange } from '../../trust/changes';
 import { awaitsApproval, hookOptions, trustQuestion, type Review } from '../../trust/review';
 import type { ReviewView } from '../../webview/protocol';
 import type { Services } from '../services';
-import { factsOf } from './hookFacts';
+import { factsOf } from '../hookFacts';
 import { chatFoldersOf } from '../workspaceGroups';
 
 export async function reviewView(

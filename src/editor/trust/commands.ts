@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { hooksOf } from '../../hooks/sources/group';
 import { awaitsApproval, type Review } from '../../trust/review';
-import { choose } from '../messages';
+import { choose } from '../picker';
 import type { Services } from '../services';
 import type { Shown, TrustAnswer, TrustFlow } from './trustFlow';
 

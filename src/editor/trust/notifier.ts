@@ -4,7 +4,7 @@ import { faultMessage } from '../../trust/decisions';
 import { trustQuestion, type Review } from '../../trust/review';
 import { notificationText } from '../messages';
 import type { Services } from '../services';
-import { TRUST_ANSWERS, type TrustFlow } from './trustFlow';
+import { answersTo, type TrustFlow } from './trustFlow';
 
 const TYPING_PAUSE_MS = 10_000;
 
@@ -24,9 +24,8 @@ export function askByNotification({ catalog, store }: Services, flow: TrustFlow)
 
   async function ask(review: Review): Promise<void> {
     const { title, body } = trustQuestion(review);
-    const answers = review.trust === 'trusted' ? TRUST_ANSWERS.slice(1) : TRUST_ANSWERS;
     const text = notificationText(`${title}${title.endsWith('?') ? '' : '.'} ${body}`);
-    const answer = await vscode.window.showWarningMessage(text, ...answers);
+    const answer = await vscode.window.showWarningMessage(text, ...answersTo(review));
     if (answer) await flow.answer(answer, flow.shown(review, false));
   }
 

@@ -5,8 +5,12 @@ import { awaitsApproval, type Review } from '../../trust/review';
 import { attempt, inform, warn } from '../messages';
 import type { Services } from '../services';
 
-export const TRUST_ANSWERS = ['Trust', 'Not now', 'Review'] as const;
-export type TrustAnswer = (typeof TRUST_ANSWERS)[number];
+export type TrustAnswer = 'Trust' | 'Not now' | 'Review';
+
+/** A changed script is approved on its diff, so its question has no Trust button. */
+export function answersTo({ trust }: Review): TrustAnswer[] {
+  return trust === 'trusted' ? ['Not now', 'Review'] : ['Trust', 'Not now', 'Review'];
+}
 
 /** What a button of a trust question carries. */
 export interface Shown {
@@ -31,10 +35,9 @@ export class TrustFlow {
   }
 
   async answer(answer: TrustAnswer, { groupKey, fingerprint, sawAll }: Shown): Promise<void> {
-    if (answer === 'Not now') return this.postpone(groupKey, fingerprint);
-    if (answer === 'Trust' && sawAll === this.windowSecret)
-      return void (await this.trust(groupKey, fingerprint));
-    this.reviewWanted.emit(groupKey);
+    if (answer === 'Not now') this.postpone(groupKey, fingerprint);
+    else if (answer === 'Trust' && sawAll === this.windowSecret) await this.trust(groupKey, fingerprint);
+    else this.reviewWanted.emit(groupKey);
   }
 
   /** Trusts the group if it is still exactly what the user saw. Otherwise opens the current question. */

@@ -3,10 +3,10 @@ import { isInside, realPath } from '../hooks/paths';
 import type { Effect } from './tools/tool';
 import type { Question } from './ui';
 
-export type Protection = 'hook-file' | 'state' | 'hard-link' | 'script';
+type Protection = 'hook-file' | 'state' | 'hard-link' | 'script';
 export type ProtectionOf = (absolutePath: string) => Protection | undefined;
 
-export type Verdict =
+type Verdict =
   | { kind: 'go' }
   | { kind: 'refuse'; reason: string }
   | { kind: 'ask'; question: Question; beyondFolder?: boolean };
@@ -14,7 +14,7 @@ export type Verdict =
 const GO: Verdict = { kind: 'go' };
 
 /** Decides which calls need the user's approval, and remembers what was approved for the whole chat. */
-export class Approvals {
+export class AccessPolicy {
   private readonly commands = new Set<string>();
   private readonly tools = new Set<string>();
   private edits = false;

@@ -1,13 +1,13 @@
-import { risksOf } from '../../hooks/diagnose/risks';
-import { matcherLabel } from '../../hooks/hook';
-import { redactOutput } from '../../hooks/redact';
-import type { PlacedHook } from '../../hooks/sources/group';
-import { visibleLine } from '../../hooks/text';
-import { memoize } from '../../hooks/values';
-import type { Judge } from '../../trust/gate';
-import { hookOptions } from '../../trust/review';
-import type { HookFacts } from '../../webview/protocol';
-import { chatFoldersOf } from '../workspaceGroups';
+import { risksOf } from '../hooks/diagnose/risks';
+import { matcherLabel } from '../hooks/hook';
+import { redactOutput } from '../hooks/redact';
+import type { PlacedHook } from '../hooks/sources/group';
+import { visibleLine } from '../hooks/text';
+import { memoize } from '../hooks/values';
+import type { Judge } from '../trust/gate';
+import { hookOptions } from '../trust/review';
+import type { HookFacts } from '../webview/protocol';
+import { chatFoldersOf } from './workspaceGroups';
 
 const writtenFacts = memoize(({ file, hook }: PlacedHook) => ({
   event: hook.event,
