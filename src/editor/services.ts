@@ -13,7 +13,7 @@ import { realPath } from '../hooks/paths';
 import { findPlaces } from '../hooks/places';
 import { HelperRunner } from '../hooks/process/helperRunner';
 import type { Runner } from '../hooks/process/runner';
-import { notRun } from '../hooks/run/execute';
+import { notRun } from '../hooks/process/results';
 import { Approvals } from '../trust/approvals';
 import { readSettings, type Settings } from '../trust/decisions';
 import { Ledger } from '../trust/ledger';

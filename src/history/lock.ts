@@ -1,6 +1,5 @@
 import { rmdir, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lock } from 'proper-lockfile';
 import { codeOf } from '../hooks/errors';
 import { makePrivateParent } from './privateFiles';
 
@@ -21,6 +20,8 @@ export async function withLock<T>(file: string, work: () => Promise<T>): Promise
 
 /** Waits only for another holder. The library's own retries would also sit out a full or read-only disk. */
 async function acquire(file: string): Promise<() => Promise<void>> {
+  // Loaded on first use, which keeps it out of the extension's activation.
+  const { lock } = await import('proper-lockfile');
   const lockfilePath = `${file}.lock`;
   const startedAt = performance.now();
   const waitedMs = (): number => performance.now() - startedAt;

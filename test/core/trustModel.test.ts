@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { notRun } from '../../src/hooks/run/execute';
+import { notRun } from '../../src/hooks/process/results';
 import { awaitsApproval } from '../../src/trust/review';
 import { createWorld, hooksFile, memorySlot } from '../support/world';
 

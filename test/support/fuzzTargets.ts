@@ -12,7 +12,7 @@ import { readHooksFile } from '../../src/hooks/parse/hooksFile';
 import { readInstalls } from '../../src/hooks/parse/installs';
 import { redactCommand, redactOutput, shownCommand } from '../../src/hooks/redact';
 import { readAnswer } from '../../src/hooks/run/answer';
-import { notRun } from '../../src/hooks/run/execute';
+import { notRun } from '../../src/hooks/process/results';
 import { startedScripts } from '../../src/hooks/shell/scripts';
 import * as words from './fuzzWords';
 

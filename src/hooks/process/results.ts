@@ -5,6 +5,10 @@ export function emptyResult(end: 'cancelled' | 'could-not-run', startedAt: numbe
   return { end, exitCode: null, stdout: '', stderr: cause, cut: false, ms: msSince(startedAt) };
 }
 
+export function notRun(cause: string): JobResult {
+  return emptyResult('could-not-run', performance.now(), cause);
+}
+
 export function msSince(startedAt: number): number {
   return Math.round(performance.now() - startedAt);
 }

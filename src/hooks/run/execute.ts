@@ -3,6 +3,7 @@ import type { HookEvent } from '../../api';
 import { messageOf } from '../errors';
 import { toolOf } from '../events';
 import { MAX_EVENT_BYTES } from '../limits';
+import { notRun } from '../process/results';
 import type { JobResult } from '../process/runner';
 import { redactOutput } from '../redact';
 import type { HookSession } from '../session';
@@ -26,10 +27,6 @@ export const TOO_LARGE = `The event is larger than ${MAX_EVENT_BYTES / 2 ** 20} 
 
 export function isTooLarge(stdin: string): boolean {
   return stdin.length > MAX_EVENT_BYTES / 3 && Buffer.byteLength(stdin) > MAX_EVENT_BYTES;
-}
-
-export function notRun(cause: string): JobResult {
-  return { end: 'could-not-run', exitCode: null, stdout: '', stderr: cause, cut: false, ms: 0 };
 }
 
 /** Runs a hook that the gate has let through, reads its answer and records the run. */
