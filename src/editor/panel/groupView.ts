@@ -11,7 +11,7 @@ import { limitedTo } from '../workspaceGroups';
 import { shortPath } from './shortPath';
 
 const COPILOT_NOTE =
-  'Copilot runs the hooks in .claude/settings*.json by itself, outside this trust and these switches. Hookline runs their trusted file guards there once more, with the fields that they need.';
+  'Copilot runs the hooks in .claude/settings*.json by itself, outside this trust and these switches. The relay also runs their trusted file guards.';
 
 const ORIGINS: Record<Group['kind'], string> = {
   managed: 'Your administrator set these up. They have no switches, and',
