@@ -115,11 +115,11 @@ describe('a hook that goes wrong', () => {
   });
 
   it('points at a missing script that blocks by accident', async () => {
-    assert.match((await guardedBy('python3 nope.py').fire()).reason, /nope\.py does not exist.*switch/);
+    assert.match((await guardedBy('awk -f nope.awk').fire()).reason, /nope\.awk does not exist.*switch/);
   });
 
   it('does not take the folder of a hook outside a plugin for a plugin root', async () => {
-    const { decision, reason } = await guardedBy('python3 "$CLAUDE_PLUGIN_ROOT/nope.py"').fire();
+    const { decision, reason } = await guardedBy('awk -f "$CLAUDE_PLUGIN_ROOT/nope.awk"').fire();
     assert.equal(decision, 'block');
     assert.doesNotMatch(reason, /Restore it/);
   });
