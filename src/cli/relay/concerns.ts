@@ -11,17 +11,19 @@ import type { Step } from './steps';
 
 /** Whether a tool call fits no hook, trusted or not, and none that there used to be, so that nothing can come of it. */
 export function concernsNoHook(steps: Step[], folder: string, places: Places, decisions: Decisions): boolean {
+  if (steps.some(({ event, fault }) => !isToolEvent(event.hook_event_name) || fault !== undefined))
+    return false;
   const pending = pendingFolder(places);
   if (decisions.fault !== undefined || (existsSync(pending) && readdirSync(pending).length > 0)) return false;
 
   const triggers = new Loader(places, (key) => decisions.grant(key) !== undefined)
     .groups(folder)
     .flatMap((group) => triggersOf(group, decisions));
-  return steps.every(({ event, fault }) => {
+  return steps.every(({ event }) => {
     const match = matchAgainst(event, { cwd: folder, home: places.home });
     const fits = (trigger: Trigger): boolean =>
       trigger.event === event.hook_event_name && isMatch(match(trigger));
-    return isToolEvent(event.hook_event_name) && fault === undefined && !triggers.some(fits);
+    return !triggers.some(fits);
   });
 }
 
