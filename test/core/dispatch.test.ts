@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
 import { eventually, scratchDir } from '../support/scratch';
 import { answering, bash, createWorld, hooksFile, isRunning, waitFor } from '../support/world';
 
@@ -72,6 +73,34 @@ describe('an event with several hooks', () => {
       .unstarted()
       .runTool({ name: 'Bash', input: { command: 'a' }, run: async (input) => input });
     assert.deepEqual([world.questions[0].event.tool_input, response], [{ command: 'b' }, { command: 'b' }]);
+  });
+});
+
+describe("an allow hook's if", () => {
+  const decisionOn = async (rule, event, world = guardedBy()) => {
+    world.personal(hooksFile('PreToolUse', { if: rule, command: decide('allow') }));
+    return (await world.fire(event)).decision;
+  };
+  const lines = {
+    allow: ['git status', 'git status -s "a b" 2>&1', 'git status && git status -s >/dev/null'],
+    proceed: [
+      ...['$HOME/bin/deploy', 'git status; touch b', 'git status | sh', 'git status $(touch b)'],
+      ...['git status > ~/.bashrc', 'PATH=. git status', 'sudo git status', './git status', 'git status "'],
+      ...['{ git status; } > b', 'for PATH in .; do git status; done', 'git status ${PATH:=.}'],
+    ],
+  };
+  for (const [decision, commands] of Object.entries(lines)) {
+    for (const command of commands)
+      it(`gives ${decision} for ${command}`, async () =>
+        assert.equal(await decisionOn('Bash(git status *)', bash(command)), decision));
+  }
+
+  it('does not approve a file that a link inside the pattern leads to', async () => {
+    const world = guardedBy();
+    symlinkSync('../run.sh', path.join(path.dirname(world.write('docs/a.md', '')), 'b.md'));
+    const writing = (file_path) => ({ ...bash(), tool_name: 'Write', tool_input: { file_path } });
+    assert.equal(await decisionOn('Write(docs/**)', writing('docs/a.md'), world), 'allow');
+    assert.equal(await decisionOn('Write(docs/**)', writing('docs/b.md'), world), 'proceed');
   });
 });
 

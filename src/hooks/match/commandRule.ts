@@ -1,3 +1,4 @@
+import type { SyntaxNode } from 'unbash';
 import { parseShell, type ShellLine } from '../shell/line';
 import { MAX_WRAPPERS, unwrap } from '../shell/wrappers';
 import { getOrAdd, memoize } from '../values';
@@ -30,6 +31,33 @@ export function commandMatches(pattern: string, input: { command: string }): boo
     ? commands.concat(pipelines.map((text) => text.trim().replace(/\s+/g, ' ')))
     : commands;
   return candidates.some((command) => forms.some((form) => fits(form, command)));
+}
+
+/** Syntax that only joins commands or spells out words. Anything else can set a variable or run more. */
+const PLAIN_SYNTAX =
+  /^(Script|Statement|AndOr|Pipeline|Command|Word|Literal|Glob|(Single|Double|AnsiC)Quoted|FileDescriptor)$/;
+
+/** Whether the line does nothing but run commands that fit the pattern as they are written. */
+export function commandPlainlyFits(pattern: string, command: string): boolean {
+  if (command.length > MAX_PARSED_CHARS) return false;
+  const { forms, spansCommands } = compile(pattern);
+  // A `*` in such a pattern could stand for further commands.
+  if (spansCommands && !pattern.includes('*')) return command.trim() === pattern;
+  const { commands, nodes, error } = parseShell(command);
+  const texts = commands.map(({ words }) => words.map(({ text }) => text).join(' '));
+  return (
+    error === undefined &&
+    nodes.every((node) => PLAIN_SYNTAX.test(node.type) || discardsOutput(node)) &&
+    texts.every((text) => forms.some((form) => fits(form, text)))
+  );
+}
+
+/** `2>&1` and `>/dev/null` touch no file. */
+function discardsOutput(node: SyntaxNode): boolean {
+  if (node.type !== 'Redirect') return false;
+  return (
+    node.target?.text === '/dev/null' || (node.operator === '>&' && /^[12]$/.test(node.target?.text ?? ''))
+  );
 }
 
 function compile(pattern: string): CommandPattern {

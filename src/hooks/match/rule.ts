@@ -1,6 +1,6 @@
 import type { ToolInput } from '../../api';
 import { memoize } from '../values';
-import { commandMatches } from './commandRule';
+import { commandMatches, commandPlainlyFits } from './commandRule';
 import { sameName } from './matcher';
 import { pathMatches, routesTo, type Bases } from './pathRule';
 
@@ -38,6 +38,22 @@ export class Call {
     // A search of a folder reaches what is in it, so `secrets/**` covers a search of `secrets`.
     this.routes ??= (searches ? [file, `${file}/*`] : [file]).flatMap((name) => routesTo(name, this.bases));
     return pathMatches(pattern, this.routes, this.bases);
+  }
+
+  /** Stricter than `fits`: nothing that the call does is left out by the rule. */
+  plainlyFits({ tool, pattern }: Rule): boolean {
+    if (!namesTool(tool, this.tool)) return false;
+    if (!pattern || pattern === '*') return true;
+    const { command, file_path, notebook_path, path } = this.input;
+    if (typeof command === 'string') return commandPlainlyFits(pattern, command);
+    const file = file_path ?? notebook_path ?? path;
+    if (typeof file !== 'string') return false;
+    return routesTo(file, this.bases).every((route) => pathMatches(pattern, [route], this.bases));
+  }
+
+  plainlyContains(text: string): boolean {
+    const { command } = this.input;
+    return typeof command === 'string' ? commandPlainlyFits(`*${text}*`, command) : this.contains(text);
   }
 
   contains(text: string): boolean {

@@ -27,6 +27,17 @@ export function matchAgainst(event: HookEvent, bases: Bases): (trigger: Trigger)
   };
 }
 
+/** A guard runs on a call that may fit. Its allow counts only for one that fits beyond doubt. */
+export function mayAllow({ matcher, condition }: Trigger, event: HookEvent, bases: Bases): boolean {
+  const tool = toolOf(event);
+  if (!tool || testMatcher(matcher, tool.tool_name) !== true) return false;
+  if (!condition) return true;
+  const call = new Call(tool.tool_name, tool.tool_input, bases);
+  if (condition.kind === 'substring') return call.plainlyContains(condition.text);
+  const rule = ruleOf(condition);
+  return rule !== undefined && call.plainlyFits(rule);
+}
+
 const ruleOf = memoize((condition: { text: string }) => parseRule(condition.text));
 
 function holds(condition: NonNullable<Trigger['condition']>, call: Call): boolean {

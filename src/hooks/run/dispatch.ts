@@ -5,7 +5,7 @@ import { isGuardEvent, subjectOf, toolOf } from '../events';
 import { commandLine, signatureOf, type Trigger } from '../hook';
 import { slowMatcherMessage } from '../match/matcher';
 import { Call } from '../match/rule';
-import { isMatch, matchAgainst, type Match } from '../match/trigger';
+import { isMatch, matchAgainst, mayAllow, type Match } from '../match/trigger';
 import type { HookSession } from '../session';
 import { hooksOn, type Group, type PlacedHook } from '../sources/group';
 import { getOrAdd } from '../values';
@@ -176,7 +176,7 @@ export class Dispatch {
     report.add(hook, answer);
     this.askIfUnchecked(placed, answer, stdin);
 
-    const allowed = answer.decision === 'allow';
+    const allowed = answer.decision === 'allow' && mayAllow(hook, round.event, session.bases);
     const input = answer.updatedInput && session.withAbsolutePath(answer.updatedInput);
     if (input && !isDeepStrictEqual(input, toolOf(round.event)?.tool_input)) return { input, allowed };
     round.allowed ||= allowed;
