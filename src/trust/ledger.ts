@@ -1,6 +1,4 @@
 import { FileCache } from '../hooks/fileCache';
-import { isToolEvent } from '../hooks/events';
-import { CORE_TOOLS, testMatcher } from '../hooks/match/matcher';
 import { statePath, type Places } from '../hooks/places';
 import { memoize, parseRecord } from '../hooks/values';
 import { Decisions, readSettings, type DecisionSource } from './decisions';
@@ -9,32 +7,12 @@ import { FORMAT, NO_RECORDS, readRecords, type Records, type Stored } from './re
 const MAX_LEDGER_BYTES = 256 * 1024 * 1024;
 const EMPTY: Stored = { records: NO_RECORDS };
 
-export const LEDGER_START = `{"format":${FORMAT},"events":"`;
-
 export function ledgerPath(places: Places): string {
   return statePath(places, 'ledger.json');
 }
 
-/** The first line names the events and tools that approved hooks listen for, which is all that the relay's launcher reads. */
 export function ledgerText(records: Records): string {
-  const decisions = new Decisions(
-    records,
-    readSettings(() => undefined),
-  );
-  const trusted = Object.keys(records.grants).flatMap((key) => decisions.grant(key)?.value.files ?? []);
-  // These need no trust, and must be missed when their file breaks.
-  const own = Object.entries(records.rosters).filter(([key]) => /^(personal|managed)\n/.test(key));
-  const hooks = [
-    ...trusted.flatMap((file) => file.hooks),
-    ...own.flatMap(([, roster]) => roster.value.present),
-  ];
-  const events = new Set(
-    hooks.flatMap(({ event, matcher }) => {
-      const tools = isToolEvent(event) ? CORE_TOOLS.filter((tool) => testMatcher(matcher, tool)) : [];
-      return [event, ...tools.map((tool) => `${event}:${tool}`)];
-    }),
-  );
-  return `${LEDGER_START}${[...events].join(' ')}",\n${JSON.stringify(records).slice(1)}\n`;
+  return `${JSON.stringify({ format: FORMAT, ...records })}\n`;
 }
 
 /** The file through which decisions reach other windows at once, and the command line at all. */

@@ -11,13 +11,13 @@ import { createWorld, hooksFile, memorySlot } from '../support/world';
 
 const OWN = '.hookline/hooks.json';
 
-/** A connection whose runtime leaves a mark when it starts. */
-async function connected() {
+/** A connection, and a way to call its command in this shell. */
+async function connected(shell = 'bash') {
   const world = createWorld({ home: scratchDir("a b$x'é") });
   const extensionDir = scratchDir('hookline-1.0.0');
   write(extensionDir, 'package.json', {});
   symlinkSync(path.join(ROOT, 'dist'), path.join(extensionDir, 'dist'));
-  const runtime = write(scratchDir(), 'node', `#!/bin/sh\n: > started\nexec '${process.execPath}' "$@"\n`);
+  const runtime = write(scratchDir(), 'node', `#!/bin/sh\nexec '${process.execPath}' "$@"\n`);
   const connection = new Connection({
     places: world.places,
     copilotHome: scratchDir(),
@@ -27,10 +27,9 @@ async function connected() {
   await connection.connect();
 
   function call(event, tool_name?, tool_input: object = { command: 'ls', path: 'a' }) {
-    rmSync(path.join(world.folder, 'started'), { force: true });
     const { hooks } = JSON.parse(readFileSync(connection.file, 'utf8'));
     const input = JSON.stringify({ hook_event_name: event, cwd: world.folder, tool_name, tool_input });
-    const { status, stdout } = spawnSync('bash', ['--norc', '-c', hooks[event][0].bash], {
+    const { status, stdout } = spawnSync(shell, ['-c', hooks[event][0].bash], {
       input,
       cwd: world.folder,
       env: world.env,
@@ -38,7 +37,6 @@ async function connected() {
     });
     assert.equal(status, 0);
     return {
-      started: world.read('started') !== undefined,
       answer: JSON.parse(stdout.trim().split('\n').at(-1) || '{}'),
     };
   }
@@ -46,33 +44,31 @@ async function connected() {
 }
 
 describe("the relay's launcher", () => {
-  it('starts Node.js only for events and tools that a trusted hook listens for', async () => {
-    const { world, call } = await connected();
-    assert.deepEqual([call('SessionStart').started, call('PreToolUse', 'Bash').started], [false, false]);
+  for (const shell of ['bash', 'sh']) {
+    it(`answers every event under ${shell}, with no hooks and with a guard`, async () => {
+      const { world, call } = await connected(shell);
+      for (const event of ['SessionStart', 'UserPromptSubmit', 'Stop'])
+        assert.deepEqual(call(event).answer, {});
+      assert.deepEqual(call('PreToolUse', 'Bash').answer, {});
 
-    world.write(OWN, {
-      hooks: {
-        ...hooksFile('PreToolUse', { matcher: '^Wr', command: 'exit 2' }).hooks,
-        ...hooksFile('PostToolUseFailure', { matcher: 'bash', command: 'true' }).hooks,
-      },
+      world.write(OWN, hooksFile('PreToolUse', { matcher: '^Wr', command: 'exit 2' }));
+      await world.trust();
+      assert.equal(
+        call('PreToolUse', 'Write', { path: 'a', file_text: 'é'.repeat(500_000) }).answer.permissionDecision,
+        'deny',
+      );
     });
-    assert.deepEqual([call('SessionStart').started, call('PreToolUse', 'Write').started], [true, false]);
 
-    await world.trust();
-    const started = (event) =>
-      ['Bash', 'Read', 'Write', 'Edit', 'other'].filter((tool) => call(event, tool).started);
-    assert.deepEqual(started('PreToolUse'), ['Write', 'Edit', 'other']);
-    assert.deepEqual(started('PostToolUse'), ['Bash', 'Edit', 'other']);
-    assert.equal(call('Stop').started, false);
-    assert.equal(call('PreToolUse', 'other', { a: 1, tool_name: 'Read' }).started, true);
-    assert.equal(
-      call('PreToolUse', 'Write', { path: 'a', file_text: 'é'.repeat(500_000) }).answer.permissionDecision,
-      'deny',
-    );
-
-    writeFileSync(world.ledger.file, 'damaged');
-    assert.equal(call('Stop').started, true);
-  });
+    for (const text of ['', 'if (', undefined]) {
+      it(`asks under ${shell} when the launcher is ${JSON.stringify(text)}`, async () => {
+        const { world, call } = await connected(shell);
+        const launcher = statePath(world.places, 'relay', 'launcher.sh');
+        if (text === undefined) rmSync(launcher);
+        else writeFileSync(launcher, text);
+        assert.equal(call('PreToolUse', 'Bash').answer.permissionDecision, 'ask');
+      });
+    }
+  }
 
   const guard = JSON.stringify(hooksFile('PreToolUse', 'exit 2'));
   for (const [spelling, content] of [
