@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { chmodSync, writeFileSync } from 'node:fs';
 import * as esbuild from 'esbuild';
 import { noticesFor } from './scripts/lib/notices.mjs';
@@ -42,27 +41,15 @@ const node = {
 await build({
   ...node,
   entryPoints: {
-    extension: 'src/editor/boot.ts',
-    cli: 'src/cli/boot.ts',
-    helper: 'src/hooks/process/helper.ts',
+    extension: 'src/extension.ts',
+    cli: 'src/cli/main.ts',
+    helper: 'src/process/helper.ts',
     search: 'src/agent/tools/searchWorker.ts',
   },
 });
 await build({ ...node, alias: {}, entryPoints: { yaml: 'yaml' } });
 // esbuild keeps the mode of a file that is already there.
 chmodSync('dist/cli.js', 0o755);
-
-// The command line and the extension proper, each as the function that src/program.ts compiles and calls.
-for (const [name, entry] of Object.entries({ program: 'src/cli/main.ts', editor: 'src/extension.ts' })) {
-  const [{ text }] = (await build({ ...node, entryPoints: [entry], write: false })).outputFiles;
-  // It is read as Latin-1, and esbuild leaves other characters in regular expressions as they are.
-  const ascii = text.replace(
-    /[\u0080-\uffff]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-  const hash = createHash('sha256').update(ascii).digest('hex').slice(0, 16);
-  writeFileSync(`dist/${name}.js`, `(function (require, __filename, module) {${ascii}\n})\n// ${hash}\n`);
-}
 
 await build({
   ...common,

@@ -3,8 +3,29 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-const vscode = { name: 'vscode', message: 'Only src/editor and src/extension.ts talk to VS Code.' };
-const toolkit = { group: ['@vscode/webview-ui-toolkit*'], message: 'Use src/webview/controls.tsx.' };
+/** The folders of src. Each imports only from those before it. */
+const LAYERS = 'base process hooks trust engine history status relay agent cli webview editor'.split(' ');
+
+const vscode = { regex: '^vscode$', message: 'Only src/editor and src/extension.ts talk to VS Code.' };
+const toolkit = { regex: '^@vscode/webview-ui-toolkit', message: 'Use src/webview/controls.tsx.' };
+const oneAgent = { regex: '/agents/[^/]+/', message: 'Reach an agent through AGENTS and AgentAdapter.' };
+const effects = {
+  regex: '^node:(?!path$|util$)|/process/|^\\./(engine|session|execute)$',
+  allowTypeImports: true,
+  message: 'Plan and fold only compute.',
+};
+
+function importRules(files, layer, patterns) {
+  const later = [...LAYERS.slice(LAYERS.indexOf(layer) + 1), 'extension'];
+  const backwards = {
+    regex: `^(\\.\\./)+(${later.join('|')})/|/extension$`,
+    message: `src/${layer} imports only from the folders before it in eslint.config.mjs.`,
+  };
+  return {
+    files,
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [backwards, ...patterns] }] },
+  };
+}
 
 export default defineConfig(
   { ignores: ['dist', '.cache', '.vscode-test'] },
@@ -17,14 +38,11 @@ export default defineConfig(
     files: ['src/**/*.{ts,tsx}'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: {
-      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-      'no-restricted-imports': ['error', { paths: [vscode], patterns: [toolkit] }],
-    },
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  {
-    files: ['src/editor/**', 'src/extension.ts'],
-    rules: { 'no-restricted-imports': ['error', { patterns: [toolkit] }] },
-  },
-  { files: ['src/webview/controls.tsx'], rules: { 'no-restricted-imports': ['error', { paths: [vscode] }] } },
+  LAYERS.map((layer) =>
+    importRules([`src/${layer}/**`], layer, [toolkit, oneAgent, ...(layer === 'editor' ? [] : [vscode])]),
+  ),
+  importRules(['src/engine/{plan,fold}.ts'], 'engine', [toolkit, vscode, effects]),
+  importRules(['src/webview/controls.tsx'], 'webview', [vscode]),
 );

@@ -1,29 +1,29 @@
 import type * as vscode from 'vscode';
 import type { HooklineApi } from './api';
-import { createApi } from './editor/api';
+import { manageConnection } from './editor/agents';
+import { editorApi } from './editor/api';
 import { registerParticipant } from './editor/chat/participant';
 import { registerCommands } from './editor/commands';
-import { manageCopilot } from './editor/copilot/commands';
-import { Squiggles } from './editor/diagnosis/squiggles';
-import { HookFiles } from './editor/files/hookFiles';
-import { keepVersions } from './editor/files/keepVersions';
-import { collectInboxes } from './editor/inboxes';
+import { HookFiles } from './editor/hookFiles';
 import { registerManageHooksTool } from './editor/manageHooks';
 import { Panel } from './editor/panel/panel';
-import { createServices, type Services } from './editor/services';
+import { createServices } from './editor/services';
+import { Squiggles } from './editor/squiggles';
 import { showStatusBar } from './editor/statusBar';
 import { registerTrustCommands } from './editor/trust/commands';
 import { askByNotification } from './editor/trust/notifier';
 import { TrustFlow } from './editor/trust/trustFlow';
-import { startUpkeep } from './editor/upkeep';
+import { collectInboxes, keepVersions, startUpkeep } from './editor/upkeep';
+import type { Engine } from './engine/engine';
 
 /** VS Code waits five seconds for `deactivate`. */
 const SHUTDOWN_BUDGET_MS = 1500;
 
-let services: Services | undefined;
+let engine: Engine | undefined;
 
 export function activate(context: vscode.ExtensionContext): HooklineApi {
-  services = createServices(context);
+  const services = createServices(context);
+  engine = services.engine;
   const flow = new TrustFlow(services);
   const files = new HookFiles(services);
   context.subscriptions.push(
@@ -37,13 +37,13 @@ export function activate(context: vscode.ExtensionContext): HooklineApi {
     registerManageHooksTool(services, flow),
     registerTrustCommands(services, flow),
     askByNotification(services, flow),
-    manageCopilot(services),
+    ...services.connections.map((connection) => manageConnection(services, connection)),
     collectInboxes(services),
     startUpkeep(services),
   );
-  return createApi(services.engine);
+  return editorApi(services.engine);
 }
 
 export async function deactivate(): Promise<void> {
-  await services?.engine.shutDown(SHUTDOWN_BUDGET_MS);
+  await engine?.shutDown(SHUTDOWN_BUDGET_MS);
 }

@@ -1,8 +1,8 @@
 // First, since the editor's modules need it.
 import { openFolder, shown } from './vscodeStandIn';
-import { Activity } from '../../src/editor/activity';
+import { RecentEvents } from '../../src/history/recentEvents';
 import { Catalog } from '../../src/editor/catalog';
-import { Squiggles } from '../../src/editor/diagnosis/squiggles';
+import { Squiggles } from '../../src/editor/squiggles';
 import { Feed } from '../../src/editor/panel/feed';
 import { reviewView } from '../../src/editor/panel/reviewView';
 import { showStatusBar } from '../../src/editor/statusBar';
@@ -16,11 +16,19 @@ import { time } from './timing';
 export async function editorWork(project: Project): Promise<Measure[]> {
   const { engine, store, approvals, label, size } = project;
   openFolder(project.folder);
-  const copilot = { connected: false } as never;
-  const catalog = new Catalog(engine, store, copilot);
-  const [activity, versions] = [new Activity(), new Activity()];
-  const runLog = { changed: new Activity().changed, runsOf: () => [] };
-  const services = { engine, store, approvals, catalog, copilot, activity, runLog, versions } as never;
+  const [recentEvents, versions] = [new RecentEvents(), new RecentEvents()];
+  const catalog = new Catalog(engine, store, [], recentEvents);
+  const runLog = { changed: new RecentEvents().changed, runsOf: () => [] };
+  const services = {
+    engine,
+    store,
+    approvals,
+    catalog,
+    connections: [],
+    recentEvents,
+    runLog,
+    versions,
+  } as never;
   let sent = [];
   const listeners = [
     showStatusBar(services),

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { protectionOf } from '../../src/agent/protection';
 import { ownFile, OwnFiles } from '../../src/history/ownFiles';
 import { Versions } from '../../src/history/versions';
-import { problemsOf } from '../../src/hooks/diagnose/problems';
+import { problemsOf } from '../../src/hooks/checks/problems';
 import { type Measure, repeat } from '../stats';
 import { HOOKS_FILE, type Project } from './project';
 import { time } from './timing';
@@ -14,7 +14,7 @@ export async function fileWork(project: Project): Promise<Measure[]> {
     work: () => problemsOf(project.group(), { folders: [folder], home, shareTranscript: false }),
     done: (problems) => problems.length === size / 10,
   };
-  const protection = protectionOf(project.unstarted(), []);
+  const protection = protectionOf(project.engine, project.folder, []);
   return [
     await time(`Reading a changed file, ${label}`, {
       before: project.edit,

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Reply } from '../../test/copilot/support/modelServer';
+import type { Reply } from '../../test/support/modelServer';
 import { ROOT, scratchDir, write } from '../../test/support/scratch';
 import { hooksFile } from '../../test/support/world';
 import { hostCommand } from './hostCommand';

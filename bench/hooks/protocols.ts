@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import type { Reply } from '../../test/copilot/support/modelServer';
+import type { Reply } from '../../test/support/modelServer';
 
 /** Streams one tool call, or "done" if there is none. */
 export type Protocol = (response: ServerResponse, id: string, call?: Reply) => void;

@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import type { Reply } from '../../test/copilot/support/modelServer';
+import type { Reply } from '../../test/support/modelServer';
 import type { Protocol } from './protocols';
 
 const PATIENCE_MS = 60_000;

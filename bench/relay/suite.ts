@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { connectedWorld } from '../../test/copilot/support/connected';
+import { connectedWorld } from '../../test/support/connected';
 import { ROOT } from '../../test/support/scratch';
 import { hooksFile } from '../../test/support/world';
 import { median, type Measure } from '../stats';

@@ -1,17 +1,17 @@
 import type { Session } from '../api';
-import { isInside, realPath } from '../hooks/paths';
+import { isInside, realPath } from '../base/paths';
 import type { Effect } from './tools/tool';
 import type { Question } from './ui';
 
 type Protection = 'hook-file' | 'state' | 'hard-link' | 'script';
 export type ProtectionOf = (absolutePath: string) => Protection | undefined;
 
-type Verdict =
+type Permission =
   | { kind: 'go' }
   | { kind: 'refuse'; reason: string }
   | { kind: 'ask'; question: Question; beyondFolder?: boolean };
 
-const GO: Verdict = { kind: 'go' };
+const GO: Permission = { kind: 'go' };
 
 /** Decides which calls need the user's approval, and remembers what was approved for the whole chat. */
 export class AccessPolicy {
@@ -26,7 +26,7 @@ export class AccessPolicy {
   ) {}
 
   /** `cleared` means that a hook allowed the call, or the user answered a hook's question about it. */
-  judge(effect: Effect, cleared: boolean): Verdict {
+  check(effect: Effect, cleared: boolean): Permission {
     const { access } = this.session;
     // A command is held in by the sandbox, but can still read any file and reach the network.
     const harmless = effect.kind === 'none' || effect.kind === 'read' || effect.kind === 'command';
@@ -39,11 +39,11 @@ export class AccessPolicy {
       case 'external':
         return approved || this.tools.has(effect.tool) ? GO : askAboutTool(effect.tool);
       case 'read':
-        return this.judgeReach('Read', effect.path) ?? GO;
+        return this.checkReach('Read', effect.path) ?? GO;
       case 'edit':
-        return this.judgeEdit(effect.path, approved);
+        return this.checkEdit(effect.path, approved);
       case 'command':
-        return this.judgeCommand(effect.command, approved);
+        return this.checkCommand(effect.command, approved);
     }
   }
 
@@ -53,7 +53,7 @@ export class AccessPolicy {
     if (effect.kind === 'edit') this.edits = true;
   }
 
-  private judgeCommand(command: string, approved: boolean): Verdict {
+  private checkCommand(command: string, approved: boolean): Permission {
     if (approved || this.commands.has(command)) return GO;
     const question = {
       title: 'Run this command?',
@@ -64,14 +64,14 @@ export class AccessPolicy {
     return { kind: 'ask', question };
   }
 
-  private judgeEdit(file: string, approved: boolean): Verdict {
+  private checkEdit(file: string, approved: boolean): Permission {
     const kinds = [file, realPath(file)].map((name) => this.protection(name));
     if (kinds.includes('hook-file'))
       return refuse(`${file} defines hooks, so Write and Edit do not change it. Use ManageHooks.`);
     if (kinds.includes('state')) return refuse(`${file} is Hookline's own state, which cannot be edited.`);
     if (kinds.includes('hard-link'))
       return refuse(`${file} has other hard links, so a change could reach a protected file.`);
-    const reach = this.judgeReach('Change', file);
+    const reach = this.checkReach('Change', file);
     if (kinds.includes('script')) {
       const question = { title: 'Change a script that a hook runs?', detail: describe(file) };
       return { kind: 'ask', question, beyondFolder: reach !== undefined };
@@ -86,7 +86,7 @@ export class AccessPolicy {
     return { kind: 'ask', question };
   }
 
-  private judgeReach(verb: string, file: string): Verdict | undefined {
+  private checkReach(verb: string, file: string): Permission | undefined {
     const { access, folder } = this.session;
     if (access === 'full' || (folder !== undefined && isInside(folder, realPath(file)))) return undefined;
     const question = { title: `${verb} a path beyond this chat's folder?`, detail: describe(file) };
@@ -94,14 +94,14 @@ export class AccessPolicy {
   }
 }
 
-function askAboutTool(tool: string): Verdict {
+function askAboutTool(tool: string): Permission {
   return {
     kind: 'ask',
     question: { title: 'Run this tool?', detail: tool, always: 'Allow this tool in this chat' },
   };
 }
 
-function refuse(reason: string): Verdict {
+function refuse(reason: string): Permission {
   return { kind: 'refuse', reason };
 }
 

@@ -1,14 +1,20 @@
 import { homedir } from 'node:os';
+import PQueue from 'p-queue';
 import type { Session } from '../api';
-import { messageOf } from '../hooks/errors';
-import type { Runner } from '../hooks/process/runner';
+import { messageOf } from '../base/errors';
+import type { Runner } from '../process/runner';
 import { AccessPolicy, type ProtectionOf } from './accessPolicy';
 import type { Attachment } from './attachments';
 import { Conversation, type EarlierTurn } from './conversation';
 import type { Model } from './model';
-import { BUILT_IN_TOOLS } from './tools/builtIn';
-import { SeenFiles } from './tools/seenFiles';
+import { bash } from './tools/bash';
+import { edit } from './tools/edit';
+import { glob } from './tools/glob';
+import { grep } from './tools/grep';
+import { read } from './tools/read';
+import { SeenFiles } from './tools/textFile';
 import type { Tool, ToolContext } from './tools/tool';
+import { write } from './tools/write';
 import { Turn, type TurnEnd } from './turn';
 import type { AgentUi } from './ui';
 
@@ -44,7 +50,7 @@ export class Agent {
   private readonly session: Session;
   private readonly context: ToolContext;
   private readonly policy: AccessPolicy;
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
 
   constructor({
     session,
@@ -66,10 +72,7 @@ export class Agent {
   /** A failure is told to the user as a note, and the chat can go on afterwards. */
   turn(options: TurnOptions): Promise<TurnEnd> {
     // A cancelled turn may still be winding down when the next prompt arrives.
-    const run = (): Promise<TurnEnd> => this.runTurn(options);
-    const turn = this.lastTurn.then(run, run);
-    this.lastTurn = turn;
-    return turn;
+    return this.turns.add(() => this.runTurn(options), { throwOnTimeout: true });
   }
 
   private async runTurn({
@@ -82,7 +85,7 @@ export class Agent {
     attachments = [],
   }: TurnOptions): Promise<TurnEnd> {
     const { session, context, policy, conversation } = this;
-    const tools = [...BUILT_IN_TOOLS, ...extraTools];
+    const tools = [bash, read, write, edit, glob, grep, ...extraTools];
     conversation.resume(earlier);
     try {
       return await new Turn(conversation, model, { session, tools, context, policy, ui, signal }).run(

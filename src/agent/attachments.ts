@@ -1,6 +1,6 @@
 import type { ToolOutcome } from '../api';
-import { messageOf } from '../hooks/errors';
-import { cutMiddle, shortLine } from './text';
+import { messageOf } from '../base/errors';
+import { cutMiddle, shortLine } from '../base/text';
 import type { CallScope } from './toolCall';
 import { MAX_OUTPUT } from './tools/tool';
 

@@ -1,5 +1,5 @@
 import type { Message, Model, ModelRequest } from './model';
-import { cutMiddle } from './text';
+import { cutMiddle } from '../base/text';
 
 /** On the low side for code and prose. Counting exactly would cost a round trip for each message. */
 const BYTES_PER_TOKEN = 3;

@@ -1,30 +1,30 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { isInside, realPath } from '../hooks/paths';
+import { isInside, realPath, upFrom } from '../base/paths';
+import { uniqueBy } from '../base/values';
+import type { Engine } from '../engine/engine';
 import { statePath } from '../hooks/places';
-import type { HookSession } from '../hooks/session';
 import type { Source } from '../hooks/sources/group';
 import { installsFile } from '../hooks/sources/plugins';
 import { hasHookFileName, isInDirectoryOf, sourcesFor } from '../hooks/sources/table';
-import { uniqueBy } from '../hooks/values';
 import type { ProtectionOf } from './accessPolicy';
 
 /** Tells which files the agent's Write and Edit must leave alone, or ask about. */
 export function protectionOf(
-  session: HookSession,
+  engine: Engine,
+  chatFolder: string | undefined,
   stateFolders: string[],
   workspaceFolders: () => string[] = () => [],
 ): ProtectionOf {
-  const { engine } = session;
   return (file) => {
     const target = fold(file);
     const reaches = (place: string): boolean =>
       [place, realPath(place)].some((route) => isInside(fold(route), target));
-    const folders = [...new Set([session.folder, ...workspaceFolders()])];
+    const folders = [...new Set([chatFolder, ...workspaceFolders()])];
 
     if ([statePath(engine.places), ...stateFolders].some(reaches)) return 'state';
     // Any folder above the file may be a project whose hooks file is a link to it.
-    const projects = [...folders, ...foldersAbove(file)];
+    const projects = [...folders, ...upFrom(path.dirname(file))];
     const sources = uniqueBy(
       projects.flatMap((project) => sourcesFor(engine.places, project)),
       ({ key }) => key,
@@ -42,11 +42,11 @@ export function protectionOf(
     )
       return 'hook-file';
     if (hasOtherNames(file)) return 'hard-link';
-    const judge = engine.gate.now();
+    const gate = engine.gate();
     const scripts = folders.flatMap((folder) =>
       engine.loader
         .groups(folder)
-        .flatMap((group) => judge.allScriptsOf(group, folder === undefined ? [] : [folder])),
+        .flatMap((group) => gate.allScriptsOf(group, folder === undefined ? [] : [folder])),
     );
     return scripts.some((script) => reaches(script.path)) ? 'script' : undefined;
   };
@@ -56,11 +56,6 @@ function hookFilesOf(source: Source): string[] {
   return source.files
     .filter(({ format }) => format !== 'stray')
     .map(({ name }) => path.join(source.path, name));
-}
-
-function foldersAbove(file: string): string[] {
-  const parent = path.dirname(file);
-  return parent === file ? [] : [parent, ...foldersAbove(parent)];
 }
 
 /** Nothing tells where a file's other hard links are, so any of them may be a hooks file. */

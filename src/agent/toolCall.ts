@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Session, ToolInput, ToolOutcome } from '../api';
-import { messageOf } from '../hooks/errors';
+import { messageOf } from '../base/errors';
 import type { AccessPolicy } from './accessPolicy';
 import type { ModelCall } from './model';
-import { cutMiddle, shortLine } from './text';
+import { cutMiddle, shortLine } from '../base/text';
 import { MAX_OUTPUT, type Action, type Tool, type ToolContext } from './tools/tool';
 import type { AgentUi, Step } from './ui';
 
@@ -102,11 +102,11 @@ function findTool(tools: readonly Tool[], name: string): Tool {
 
 /** Gives the reason for a refusal. Throws, without troubling the user, if the action is bound to fail. */
 async function seekApproval(action: Action, cleared: boolean, scope: CallScope): Promise<string | undefined> {
-  const verdict = scope.policy.judge(action.effect, cleared);
-  if (verdict.kind === 'go') return action.confirm?.(scope.signal);
-  if (verdict.kind === 'refuse') return verdict.reason;
+  const permission = scope.policy.check(action.effect, cleared);
+  if (permission.kind === 'go') return action.confirm?.(scope.signal);
+  if (permission.kind === 'refuse') return permission.reason;
 
-  const { question, beyondFolder } = verdict;
+  const { question, beyondFolder } = permission;
   const preview = await action.preview?.().catch((error: unknown) => {
     // Even the error would tell the model something about a file that it may not read yet.
     if (!beyondFolder) throw error;

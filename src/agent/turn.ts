@@ -1,10 +1,9 @@
-import { readAttachments, type Attachment } from './attachments';
+import { type Attachment, readAttachments } from './attachments';
 import { fitRequest } from './contextWindow';
 import type { Conversation } from './conversation';
-import type { CallResult, Model, ModelCall } from './model';
-import { streamReply } from './reply';
+import { type CallResult, type Model, type ModelCall, streamReply } from './model';
 import { systemPrompt } from './systemPrompt';
-import { performCall, type CallScope } from './toolCall';
+import { type CallScope, performCall } from './toolCall';
 
 /** `dropped`: the prompt never reached the model. `limit`: too many steps, or forced on too often. */
 export type TurnEnd = 'done' | 'dropped' | 'halted' | 'cancelled' | 'failed' | 'limit';

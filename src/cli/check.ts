@@ -1,12 +1,20 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { problemsAt, problemsOf } from '../hooks/diagnose/problems';
+import { FileCache, type FileContent } from '../base/fileCache';
+import { isInside, realFolder, realPath } from '../base/paths';
+import { count, visibleLine } from '../base/text';
+import { uniqueBy } from '../base/values';
+import type { Engine } from '../engine/engine';
+import { ownFile } from '../history/ownFiles';
+import type { Site } from '../hooks/checks/finding';
+import { type CheckContext, problemsAt, problemsOf } from '../hooks/checks/problems';
+import { readHooksFile, strayProblems } from '../hooks/formats/hooksFile';
+import { formatOfPath } from '../hooks/formats/table';
 import type { Problem } from '../hooks/hook';
-import type { Group } from '../hooks/sources/group';
-import { count } from '../hooks/text';
-import { uniqueBy } from '../hooks/values';
-import { realFolder } from './input';
-import { namedFileGroup } from './namedFile';
-import { contextOf, problemLine, shownProblem, siteOf, type ShownProblem } from './problems';
+import { MAX_FILE_BYTES } from '../hooks/limits';
+import type { Places } from '../hooks/places';
+import { folderKey, type Group } from '../hooks/sources/group';
 import { openEngine } from './runtime';
 import { print, printJson } from './terminal';
 
@@ -23,7 +31,7 @@ export function check(args: string[]): number {
     allowPositionals: true,
   });
   const folder = realFolder();
-  const { engine } = openEngine();
+  const engine = openEngine();
   const { loader, places } = engine;
   const context = contextOf(engine, folder);
   const groups =
@@ -67,4 +75,53 @@ function summary(files: CheckedFile[], problems: ShownProblem[]): string {
   const tally = (kind: ShownProblem['severity']): string =>
     count(problems.filter(({ severity }) => severity === kind).length, kind);
   return `${count(hooks, 'hook')} in ${count(files.length, 'file')}: ${tally('error')}, ${tally('warning')}.`;
+}
+
+const MISSING: FileContent = { kind: 'unreadable', cause: 'it does not exist' };
+
+/** A file named on the command line, as if it were the only one in `folder`. */
+export function namedFileGroup(name: string, folder: string, places: Places): Group {
+  const file = path.resolve(folder, name);
+  const isPersonal = realPath(file) === realPath(ownFile(places).path);
+  const named = isPersonal ? 'hookline' : formatOfPath(file);
+  // A stray file's other faults matter too, since they would move with its hooks.
+  const format = named === 'stray' ? 'claude' : named;
+  const found = new FileCache(MAX_FILE_BYTES, (content) => content).get(file);
+  const content = readHooksFile(file, found ?? MISSING, format);
+  if (named === 'stray') content.problems.unshift(...strayProblems(content));
+  const files = [{ name, path: file, format, content }];
+  return { kind: 'folder', key: folderKey(folder), title: name, path: folder, folder, files };
+}
+
+export type ShownProblem = Pick<Problem, 'severity' | 'file' | 'line' | 'message'>;
+
+export function shownProblem({ severity, file, line, message }: Problem): ShownProblem {
+  return { severity, file, line, message };
+}
+
+export function contextOf({ places, gate }: Engine, folder: string): CheckContext {
+  const { shareTranscript } = gate().decisions.settings;
+  return { folders: [folder], home: places.home, shareTranscript };
+}
+
+/** Where a file named on the command line would run, as far as its path shows. */
+export function siteOf(file: string, context: CheckContext): Site {
+  const holder = path.dirname(file);
+  const [name, root] = [path.basename(holder), path.dirname(holder)];
+  if (/^\.(claude|hookline|craft)$/.test(name))
+    return root === context.home ? context : { ...context, folders: [root] };
+
+  if (path.basename(root) === '.dynamo') return { ...context, folders: [path.dirname(root)] };
+
+  const inClaudeFolder = path.basename(root) === '.claude';
+  const pluginRoot =
+    [holder, root].find((folder) => existsSync(path.join(folder, '.claude-plugin'))) ??
+    (name === 'hooks' && path.basename(file) === 'hooks.json' && !inClaudeFolder ? root : undefined);
+  if (pluginRoot) return { ...context, folders: [], pluginRoot };
+  return { ...context, folders: context.folders.filter((folder) => isInside(folder, file)), unplaced: true };
+}
+
+/** In the form that editors and CI logs turn into a link. */
+export function problemLine({ severity, file, line, message }: ShownProblem): string {
+  return visibleLine(`${file}:${line}: ${severity}: ${message}`);
 }

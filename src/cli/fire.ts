@@ -1,12 +1,16 @@
 import { parseArgs } from 'node:util';
-import type { Access, Decision, HookEvent } from '../api';
-import type { Engine } from '../hooks/engine';
-import { parseEvent } from '../hooks/eventSchema';
-import { fullAccessLines, outcomeLines } from './fireText';
-import { HandOver } from './handOver';
-import { readStdinJson, realFolder } from './input';
-import { openEngine, supervise } from './runtime';
-import { print, printError, printJson } from './terminal';
+import type { Access, Decision, HookEvent, Outcome, RunSummary } from '../api';
+import { realFolder } from '../base/paths';
+import { visibleLine } from '../base/text';
+import type { Engine } from '../engine/engine';
+import { warningIn } from '../engine/fold';
+import type { HookSessionOptions } from '../engine/session';
+import { hookLine } from '../hooks/describe';
+import { parseEvent } from '../hooks/events';
+import { shownCommand } from '../hooks/redact';
+import { type Group, hooksOf } from '../hooks/sources/group';
+import { openEngine, withSession } from './runtime';
+import { indent, print, printError, printJson, readStdinJson } from './terminal';
 
 const ACCESS_MODES: Access[] = ['read-only', 'ask', 'full'];
 const EXIT_CODES: Record<Decision, number> = { proceed: 0, allow: 0, block: 2, halt: 2, ask: 3 };
@@ -26,22 +30,20 @@ export async function fire(args: string[]): Promise<number> {
   const fingerprints = values.trust ?? [];
   const event = parseEvent(readStdinJson());
 
-  const { engine } = openEngine();
-  const handOver = new HandOver();
-  const session = engine.session({
+  const engine = openEngine();
+  // Before any hook runs, since one may change what a fingerprint covers.
+  const warnings = unmatchedWarnings(engine, folder, fingerprints);
+  const options: HookSessionOptions = {
     agent: 'command line',
     folder,
     access,
     fingerprints,
-    singleEvent: true,
     resume: sessionIdOf(event),
     onFullAccess: (group) => printError(fullAccessLines(group)),
-    handOver: (handed) => handOver.start(session, handed),
-  });
-  // Before any hook runs, since one may change what a fingerprint covers.
-  const unmatched = unmatchedWarnings(engine, folder, fingerprints);
-  const outcome = await supervise(session, (cancelled) => session.fire(event, cancelled));
-  outcome.warnings = [...unmatched, ...outcome.warnings, ...(await handOver.warnings())];
+    onNotice: (notice) => warnings.push(...[warningIn(notice) ?? []].flat()),
+  };
+  const fired = await withSession(engine, options, (session, cancelled) => session.fire(event, cancelled));
+  const outcome = { ...fired, warnings };
 
   if (values.json) printJson(outcome);
   else print(outcomeLines(outcome));
@@ -59,10 +61,39 @@ function sessionIdOf(event: HookEvent): string | undefined {
 }
 
 function unmatchedWarnings(engine: Engine, folder: string, fingerprints: string[]): string[] {
-  const judge = engine.gate.now();
+  const gate = engine.gate();
   const isCurrent = (fingerprint: string): boolean =>
-    engine.loader.groups(folder).some((group) => judge.fingerprint(group, [folder]) === fingerprint);
+    engine.loader.groups(folder).some((group) => gate.fingerprint(group, [folder]) === fingerprint);
   return [...new Set(fingerprints)]
     .filter((fingerprint) => !isCurrent(fingerprint))
     .map((stale) => `No group has the fingerprint "${stale}". Review the hooks again with "hookline list".`);
+}
+
+export function outcomeLines(outcome: Outcome): string[] {
+  const { decision, reason, context, updatedInput, warnings, runs, withheld } = outcome;
+  return [
+    reason ? labelled(decision, reason) : decision,
+    ...context.map((reminder) => labelled('reminder', reminder)),
+    ...(updatedInput ? [`updated input: ${JSON.stringify(updatedInput)}`] : []),
+    ...runs.map(runLine),
+    ...withheld.map((hook) => visibleLine(`withheld (${hook.reason}): ${hook.command} (${hook.file})`)),
+    ...warnings.map((warning) => labelled('warning', warning)),
+  ];
+}
+
+export function fullAccessLines(group: Group): string[] {
+  return [
+    `Full access: these hooks of ${visibleLine(group.path)} run without your trust, where they match:`,
+    ...indent(hooksOf(group).map(({ hook }) => hookLine(hook))),
+  ];
+}
+
+function runLine({ command, result, exitCode, ms }: RunSummary): string {
+  const exit = exitCode === null ? '' : `exit ${exitCode}, `;
+  return `hook: ${shownCommand({ command })} (${result}, ${exit}${ms} ms)`;
+}
+
+/** Further lines are indented, so that a hook's text cannot pass for a line of Hookline's. */
+function labelled(label: string, text: string): string {
+  return `${label}: ${text.replaceAll('\n', '\n  ')}`;
 }

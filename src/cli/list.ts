@@ -1,34 +1,53 @@
+import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { problemsOf } from '../hooks/diagnose/problems';
-import { risksOf } from '../hooks/diagnose/risks';
-import { hooksOf } from '../hooks/sources/group';
+import { realFolder } from '../base/paths';
+import { visibleLine } from '../base/text';
+import { problemsOf } from '../hooks/checks/problems';
+import { risksOf } from '../hooks/checks/risks';
+import { hookLine, hookOptions } from '../hooks/describe';
+import { hooksOf, type PlacedHook } from '../hooks/sources/group';
+import { alertsAbout } from '../relay/adapter';
+import { AGENTS } from '../relay/agents/index';
+import { type Status, statusFrom } from '../status/hookStatus';
+import { TRUST_LABELS } from '../status/trustQuestion';
 import { faultMessage } from '../trust/decisions';
-import { reviewOf, type Review } from '../trust/review';
-import { realFolder } from './input';
-import { contextOf, problemLine, shownProblem } from './problems';
-import { reviewLines } from './reviewText';
+import type { Gate } from '../trust/gate';
+import { Ledger } from '../trust/ledger';
+import { awaitsApproval, type Review, reviewOf } from '../trust/review';
+import { contextOf, problemLine, shownProblem } from './check';
 import { openEngine } from './runtime';
-import { print, printJson } from './terminal';
+import { indent, print, printJson } from './terminal';
 
 export function list(args: string[]): number {
   const { values } = parseArgs({ args, options: { folder: { type: 'string' }, json: { type: 'boolean' } } });
   const folder = realFolder(values.folder);
-  const { engine, ledger } = openEngine();
-  const judge = engine.gate.now();
+  const engine = openEngine();
+  const { places } = engine;
+  const gate = engine.gate();
   const groups = engine.loader.groups(folder);
-  const reviews = groups.map((group) => reviewOf(group, [folder], judge));
+  const reviews = groups.map((group) => reviewOf(group, [folder], gate));
 
   const context = contextOf(engine, folder);
-  const problems = groups.flatMap((group) => problemsOf(group, context)).map(shownProblem);
-  const { fault, runHooks } = judge.decisions;
+  const found = groups.flatMap((group) => problemsOf(group, context));
+  const problems = found.map(shownProblem);
+  const { fault } = gate.decisions;
   if (fault !== undefined)
-    problems.unshift({ severity: 'error', file: ledger.file, line: 1, message: faultMessage(fault) });
+    problems.unshift({
+      severity: 'error',
+      file: new Ledger(places).file,
+      line: 1,
+      message: faultMessage(fault),
+    });
 
   if (values.json) printJson({ groups: reviews.map(groupJson), problems });
   else {
+    const connected = AGENTS.filter((agent) => existsSync(agent.connectionFile(places.home, process.env)));
+    const tools = connected.flatMap((agent) => agent.tools);
+    const status = statusFrom({ gate, groups, folders: [folder], problems: found, tools });
     const sections = [
-      runHooks ? [] : ['"Run hooks" is off, so no hook runs.'],
-      ...reviews.map((review) => reviewLines(review, folder, judge)),
+      status.runHooks ? [] : ['"Run hooks" is off, so no hook runs.'],
+      ...reviews.map((review) => reviewLines(review, (placed) => detailLines(placed, folder, gate, status))),
+      connected.flatMap((agent) => alertsAbout(agent, groups)).map(visibleLine),
       problems.map(problemLine),
     ];
     print(sections.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1));
@@ -50,4 +69,41 @@ function groupJson({ group, trust, fingerprint }: Review): object {
     };
   });
   return { kind: group.kind, path: group.path, trust, fingerprint, hooks };
+}
+
+const TRUST_HINT = [
+  'To run these hooks for one call, give the fingerprint to "hookline fire --trust".',
+  'It covers the hooks and watched scripts as listed, not everything their programs go on to do.',
+];
+
+/** The terminal's trust review of one group: nothing is cut, redacted or invisible. */
+export function reviewLines(review: Review, detailsOf: (placed: PlacedHook) => string[]): string[] {
+  const { group, trust, fingerprint } = review;
+  const title = visibleLine(`${group.title} (${group.path})`);
+  const hooks = hooksOf(group);
+  if (hooks.length === 0) return [`${title}: no hooks`];
+  return [
+    `${title}: ${TRUST_LABELS[trust]}`,
+    ...indent([
+      `fingerprint: ${fingerprint}`,
+      ...hooks.flatMap((placed) => [hookLine(placed.hook), ...indent(detailsOf(placed))]),
+      ...(awaitsApproval(review) ? TRUST_HINT : []),
+    ]),
+  ];
+}
+
+function detailLines(placed: PlacedHook, folder: string, gate: Gate, status: Status): string[] {
+  const { state, badge } = status.hooks.get(placed) ?? {};
+  const { hook, file } = placed;
+  const scripts = gate
+    .scriptsOf(placed, folder)
+    .map(({ name, approved }) => `watched script: ${name}${approved ? '' : ' (not approved)'}`);
+  const lines = [
+    `state: ${state}${badge && badge.toLowerCase() !== state ? ` (${badge})` : ''}`,
+    `source: ${file.name}:${hook.line}`,
+    ...hookOptions(hook).map(([label, value]) => `${label}: ${value}`),
+    ...risksOf(hook).map((risk) => `risk: ${risk}`),
+    ...(scripts.length > 0 ? scripts : ['no watched script']),
+  ];
+  return lines.map(visibleLine);
 }

@@ -1,18 +1,44 @@
+#!/usr/bin/env node
 import { version } from '../../package.json';
-import { messageOf } from '../hooks/errors';
-import { HELP } from './help';
+import { messageOf } from '../base/errors';
+import { check } from './check';
+import { fire } from './fire';
+import { list } from './list';
+import { runHandedOver, serveAgent } from './runtime';
 import { print, printError } from './terminal';
 
-/** Takes the arguments after the command's name, and gives the exit code. */
-type Command = (args: string[]) => Promise<number>;
+const HELP = `Usage: hookline <command> [options]
 
-// Each is loaded when it is called, since the relay must start fast.
-const COMMANDS = new Map<string, Command>([
-  ['list', async (args) => (await import('./list')).list(args)],
-  ['check', async (args) => (await import('./check')).check(args)],
-  ['fire', async (args) => (await import('./fire')).fire(args)],
-  ['relay', async (args) => (await import('./relay/relay')).relay(args)],
-  ['run-handed-over', async () => (await import('./handOver')).runHandedOver()],
+  list [--folder DIR] [--json]
+      Shows every hook in full, with each group's trust and fingerprint.
+
+  check [FILE...] [--json]
+      Reports problems in hook files and runs nothing. Exits with 1 on an error.
+      Without FILE: the working directory's files, and your own hooks.
+
+  fire [--folder DIR] [--access read-only|ask|full] [--trust FINGERPRINT] [--json]
+      Reads one event as JSON on stdin and runs its hooks.
+      Exits with 0 to proceed or allow, 2 to block or halt, 3 to ask.
+
+  relay copilot
+      Answers one of Copilot's hook events. "Hookline: Connect Copilot" sets it up.
+
+Options:
+  --folder DIR         The project folder. Default: the working directory.
+  --access MODE        Default: ask. With full, the folder's untrusted hooks run.
+  --trust FINGERPRINT  Trusts a group from "list" for this call only. May repeat.
+  --json               Prints one JSON object.
+  -h, --help           Prints this text.
+  --version            Prints the version.`;
+
+/** Each takes the arguments after its name, and gives the exit code. */
+const COMMANDS = new Map<string, (args: string[]) => number | Promise<number>>([
+  ['list', list],
+  ['check', check],
+  ['fire', fire],
+  ['relay', serveAgent],
+  // Only another copy of this program calls it.
+  ['run-handed-over', runHandedOver],
 ]);
 
 async function main(argv: string[]): Promise<number> {

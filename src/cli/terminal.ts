@@ -1,7 +1,8 @@
-import { codeOf } from '../hooks/errors';
-import { visibleText } from '../hooks/text';
+import { fstatSync, readFileSync } from 'node:fs';
+import { codeOf, messageOf } from '../base/errors';
+import { visibleText } from '../base/text';
 
-/** A reader that leaves early, like `head`, must not change the exit code: it may be a guard's verdict. */
+/** A reader that leaves early, like `head`, must not change the exit code: it may be a guard's decision. */
 function survivePipeErrors(): void {
   if (process.stderr.listenerCount('error') > 0) return;
   process.stderr.on('error', () => undefined);
@@ -27,6 +28,11 @@ export function printJson(value: object): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
+export function printJsonLine(value: object): void {
+  survivePipeErrors();
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+}
+
 export function indent(lines: string[]): string[] {
   return lines.map((line) => `  ${line}`);
 }
@@ -34,4 +40,15 @@ export function indent(lines: string[]): string[] {
 // Hook files and hook output may hold escape sequences, which a terminal would obey.
 function asText(lines: string[]): string {
   return lines.map((line) => `${visibleText(line)}\n`).join('');
+}
+
+export function readStdinJson(): unknown {
+  // The decoder drops a byte-order mark, which PowerShell puts in front.
+  const json = fstatSync(0).isCharacterDevice() ? '' : new TextDecoder().decode(readFileSync(0));
+  if (json.trim() === '') throw new Error('There is no event on stdin. Pipe one in as JSON.');
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    throw new Error(`The event is not valid JSON: ${messageOf(error)}`, { cause: error });
+  }
 }

@@ -1,16 +1,14 @@
 import * as vscode from 'vscode';
+import { count, timeLabel } from '../base/text';
 import { endingOf, runFacts } from '../history/runs';
-import { timeLabel } from '../history/time';
+import { matcherLabel } from '../hooks/describe';
 import { EVENTS } from '../hooks/events';
-import { matcherLabel } from '../hooks/hook';
 import { shownCommand } from '../hooks/redact';
 import type { PlacedHook } from '../hooks/sources/group';
-import { count } from '../hooks/text';
-import type { HookFiles } from './files/hookFiles';
-import { statusReader } from './hookStatus';
+import { factsOf } from '../status/hookFacts';
+import type { HookFiles } from './hookFiles';
 import { attempt } from './messages';
 import { labelText, PICKER_OPTIONS } from './picker';
-import { factsOf } from './hookFacts';
 import type { Services } from './services';
 
 interface Item extends vscode.QuickPickItem {
@@ -42,11 +40,11 @@ export function browseHooks(services: Services, files: HookFiles): void {
   const hooksPage = (event: string): Page => ({
     title: `Hooks › ${event}`,
     items() {
-      const statusOf = statusReader(services);
+      const { hooks } = catalog.status();
       const items = hooksOn(event).map((placed, index) => ({
         label: labelText(`${index + 1}. ${shownCommand(placed.hook)}`),
         detail: labelText(
-          [matcherLabel(placed.hook), placed.group.title, statusOf(placed).badge ?? []].flat().join(' · '),
+          [matcherLabel(placed.hook), placed.group.title, hooks.get(placed)?.badge ?? []].flat().join(' · '),
         ),
         act: () => hookPage(placed, index + 1),
       }));
@@ -57,10 +55,11 @@ export function browseHooks(services: Services, files: HookFiles): void {
   const hookPage = (placed: PlacedHook, number: number): Page => ({
     title: `Hooks › ${placed.hook.event} › ${number}`,
     items() {
-      const judge = engine.gate.now();
-      const { id, matcher, options, source, scripts, risks } = factsOf(placed, judge, catalog.folders);
-      const { state, badge } = statusReader(services)(placed);
-      const on = judge.decisions.isOn(id);
+      const gate = engine.gate();
+      const { id, matcher, options, source, scripts, risks } = factsOf(placed, gate, catalog.folders);
+      const now = catalog.hook(id);
+      const { badge = 'Active' } = (now && catalog.status().hooks.get(now)) ?? { badge: 'No longer there' };
+      const on = gate.decisions.isOn(id);
       const runs = runLog.runsOf(id);
       const fact = (label: string, value: string): Item => ({ label, description: labelText(value) });
       const flip = async (): Promise<void> => {
@@ -72,7 +71,7 @@ export function browseHooks(services: Services, files: HookFiles): void {
         ...options.map(([label, value]) => fact(label, value)),
         fact('Watched script', scripts.join(', ') || 'none'),
         ...(risks.length > 0 ? [fact('Risks', risks.join(', '))] : []),
-        fact('State', badge ?? (state === 'active' ? 'Active' : '"Run hooks" is off')),
+        fact('State', badge),
         {
           ...fact('$(go-to-file) Open file', source),
           act: () => files.open(placed.hook.file, placed.hook.line),

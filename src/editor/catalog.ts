@@ -1,18 +1,21 @@
 import * as vscode from 'vscode';
-import type { Connection } from '../cli/copilot/connection';
+import { realPath } from '../base/paths';
+import { Signal } from '../base/signal';
+import { getOrAdd } from '../base/values';
+import type { Engine } from '../engine/engine';
 import type { OwnFile } from '../history/ownFiles';
-import { problemsOf } from '../hooks/diagnose/problems';
-import type { Engine } from '../hooks/engine';
+import type { RecentEvents } from '../history/recentEvents';
+import { problemsOf } from '../hooks/checks/problems';
 import type { Problem } from '../hooks/hook';
-import { realPath } from '../hooks/paths';
-import { Signal } from '../hooks/signal';
-import { hooksOf, needsTrust, type Group, type PlacedHook } from '../hooks/sources/group';
-import { getOrAdd, uniqueBy } from '../hooks/values';
-import type { Pass } from '../trust/gate';
-import { reviewOf, type Review } from '../trust/review';
+import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sources/group';
+import { type AgentAdapter, alertsAbout } from '../relay/adapter';
+import type { Connection } from '../relay/connection';
+import { type Status, statusFrom } from '../status/hookStatus';
+import { limitedTo, workspaceGroups } from '../status/workspace';
+import type { ChatTrust } from '../trust/gate';
+import { type Review, reviewOf } from '../trust/review';
 import type { DecisionStore } from '../trust/store';
-import { relaySilencedBy } from './copilot/disclosures';
-import { chatFoldersOf, limitedTo, workspaceGroups } from './workspaceGroups';
+import { RESTRICTED } from './messages';
 
 /**
  * A look costs one `stat` a file. Unlike a file watcher it also sees behind symlinks, into folders that do
@@ -27,7 +30,7 @@ export class Catalog implements vscode.Disposable {
   /** When every source was last read without a failure. */
   lastGoodScan?: number;
   /** Of the open chats whose access mode has been chosen. */
-  readonly chatPasses = new Set<Pass>();
+  readonly chats = new Set<ChatTrust>();
   private seen: unknown[] = [];
   /** Set while a change is announced, so that its listeners share one check of each group. */
   private checked?: Map<Group, Problem[]>;
@@ -37,7 +40,8 @@ export class Catalog implements vscode.Disposable {
   constructor(
     private readonly engine: Engine,
     store: DecisionStore,
-    private readonly copilot: Connection,
+    private readonly connections: Connection[],
+    private readonly recentEvents: RecentEvents,
   ) {
     const timer = setInterval(() => this.look(), LOOK_EVERY_MS);
     const lookSoon = (): void => {
@@ -81,19 +85,19 @@ export class Catalog implements vscode.Disposable {
   }
 
   reviewOf(group: Group): Review {
-    return reviewOf(group, limitedTo(group) ?? this.folders, this.engine.gate.now());
+    return reviewOf(group, limitedTo(group) ?? this.folders, this.engine.gate());
   }
 
   /** Whether a Full access chat in this window runs the group's hooks, trusted or not. */
   runsInFullAccess(group: Group): boolean {
-    const judge = this.engine.gate.now();
-    return [...this.chatPasses].some((pass) => pass.folder === group.folder && judge.passes(group, pass));
+    const gate = this.engine.gate();
+    return [...this.chats].some((chat) => chat.folder === group.folder && gate.isExempt(group, chat));
   }
 
   /** Whether "Stop trusting" has anything to end. */
   canStopTrusting(group: Group): boolean {
     if (!needsTrust(group)) return false;
-    return this.engine.gate.now().trustOf(group) !== 'untrusted' || this.runsInFullAccess(group);
+    return this.engine.gate().trustOf(group) !== 'untrusted' || this.runsInFullAccess(group);
   }
 
   hooks(): PlacedHook[] {
@@ -101,8 +105,8 @@ export class Catalog implements vscode.Disposable {
   }
 
   hook(id: string): PlacedHook | undefined {
-    const judge = this.engine.gate.now();
-    return this.hooks().find((placed) => judge.idOf(placed) === id);
+    const gate = this.engine.gate();
+    return this.hooks().find((placed) => gate.idOf(placed) === id);
   }
 
   /** Hookline's own files, whether or not they exist. */
@@ -122,18 +126,32 @@ export class Catalog implements vscode.Disposable {
       problemsOf(group, {
         folders: folders ?? this.folders,
         home: places.home,
-        shareTranscript: gate.now().decisions.settings.shareTranscript,
+        shareTranscript: gate().decisions.settings.shareTranscript,
       });
     return this.checked ? getOrAdd(this.checked, group, check) : check();
   }
 
-  /** Where Copilot is connected and yet runs none of these hooks. */
-  relayWarnings(groups = this.groups()): string[] {
-    const files = this.copilot.connected ? groups.flatMap((group) => relaySilencedBy(group) ?? []) : [];
-    return files.map(
-      (file) =>
-        `disableAllHooks in ${file} makes Copilot skip Hookline in that folder, your own hooks included.`,
-    );
+  /** Whether each hook is in force, as things stand now. */
+  status(): Status {
+    const groups = this.groups();
+    const agents = this.connectedAgents();
+    return statusFrom({
+      gate: this.engine.gate(),
+      groups,
+      folders: this.folders,
+      problems: groups.flatMap((group) => this.problemsOf(group)),
+      tools: [
+        ...agents.flatMap(({ tools }) => tools),
+        ...this.recentEvents.tools,
+        ...vscode.lm.tools.map(({ name }) => name),
+      ],
+      restriction: vscode.workspace.isTrusted ? undefined : RESTRICTED,
+      agentAlerts: agents.flatMap((agent) => alertsAbout(agent, groups)),
+    });
+  }
+
+  connectedAgents(): AgentAdapter[] {
+    return this.connections.flatMap(({ connected, agent }) => (connected ? [agent] : []));
   }
 
   rescan(): void {
@@ -146,25 +164,18 @@ export class Catalog implements vscode.Disposable {
   look(): void {
     clearTimeout(this.soon);
     this.soon = undefined;
-    const { gate } = this.engine;
+    const gate = this.engine.gate();
     const { folders } = this;
     const groups = this.groups();
-    const scripts = groups.flatMap((group) =>
-      chatFoldersOf(group, folders).flatMap((folder) =>
-        hooksOf(group).flatMap((placed) => gate.scripts.scriptsOf(placed, folder)),
-      ),
-    );
-    const contents = uniqueBy(scripts, (script) => script.path).map((script) =>
-      gate.scripts.contentOf(script),
-    );
     const now = [
-      gate.now(),
+      gate,
       vscode.workspace.isTrusted,
-      this.copilot.connected,
-      ...this.relayWarnings(groups),
+      ...this.connectedAgents().flatMap((agent) => [agent, ...alertsAbout(agent, groups)]),
       ...groups,
       ...groups.filter((group) => this.runsInFullAccess(group)),
-      ...contents,
+      ...groups
+        .flatMap((group) => gate.allScriptsOf(group, limitedTo(group) ?? folders))
+        .map(({ hash }) => hash),
     ];
     if (now.length === this.seen.length && now.every((part, index) => part === this.seen[index])) return;
     this.seen = now;

@@ -1,14 +1,13 @@
 import * as vscode from 'vscode';
+import { count } from '../base/text';
 import { shownCommand } from '../hooks/redact';
 import type { PlacedHook } from '../hooks/sources/group';
-import { count } from '../hooks/text';
 import { browseHooks } from './browse';
-import { explainEvent } from './diagnosis/why';
-import { openFile, showHistory, showProblems } from './files/commands';
-import type { HookFiles } from './files/hookFiles';
+import { type HookFiles, openFile, showHistory, showProblems } from './hookFiles';
 import { attempt, inform } from './messages';
 import { choose, describeHook } from './picker';
 import type { Services } from './services';
+import { explainEvent } from './why';
 
 /** The panel's actions, for the command palette. */
 export function registerCommands(services: Services, files: HookFiles): vscode.Disposable {
@@ -21,8 +20,8 @@ export function registerCommands(services: Services, files: HookFiles): vscode.D
   }
 
   async function toggleHook(): Promise<void> {
-    const judge = engine.gate.now();
-    const isOn = (placed: PlacedHook): boolean => judge.decisions.isOn(judge.idOf(placed));
+    const gate = engine.gate();
+    const isOn = (placed: PlacedHook): boolean => gate.decisions.isOn(gate.idOf(placed));
     const placed = await choose(
       catalog.hooks().filter(({ group }) => group.kind !== 'managed'),
       (hook) => ({

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
-import { HookManager, type Choice, type Proposal } from '../agent/manage/manager';
+import { type Choice, HookManager, type Proposal } from '../agent/manage/manager';
 import { manageHooks } from '../agent/manage/tool';
-import { messageOf } from '../hooks/errors';
-import { visibleLine, visibleText } from '../hooks/text';
+import { messageOf } from '../base/errors';
+import { visibleLine, visibleText } from '../base/text';
 import { signalOf } from './cancellation';
-import { RESTRICTED, type Services } from './services';
+import { RESTRICTED } from './messages';
+import type { Services } from './services';
 import type { TrustFlow } from './trust/trustFlow';
 
 export const MANAGE_HOOKS_TOOL = 'hookline_manageHooks';

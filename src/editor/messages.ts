@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../hooks/errors';
-import { cut, visibleLine } from '../hooks/text';
+import type { Notice } from '../api';
+import { messageOf } from '../base/errors';
+import { cut, visibleLine } from '../base/text';
+import { noticeLabel, noticeText } from '../status/notices';
 
 /** For a notification, which would turn `[text](command:…)` into a link. */
 export function notificationText(text: string): string {
@@ -27,3 +29,16 @@ export async function attempt(change: () => PromiseLike<unknown>): Promise<boole
     return false;
   }
 }
+
+/** Shows a notice that has no chat response to go into. */
+export function showNotice(notice: Notice, agent: string): void {
+  // A question shows its reasons itself.
+  if (notice.kind === 'ask') return;
+  const source = notice.hook
+    ? `${notice.hook.event} hook ${cut(notice.hook.command, 80)}, in ${agent}`
+    : agent;
+  const show = notice.kind === 'reminder' || notice.kind === 'message' ? inform : warn;
+  show(`${noticeLabel(notice)}: ${noticeText(notice, 500).replace(/\s+/g, ' ')} (${source})`);
+}
+
+export const RESTRICTED = 'This window is in Restricted Mode, so Hookline runs neither hooks nor its agent.';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { matcherLabel } from '../hooks/hook';
+import { visibleLine } from '../base/text';
+import { matcherLabel } from '../hooks/describe';
 import { shownCommand } from '../hooks/redact';
 import type { PlacedHook } from '../hooks/sources/group';
-import { visibleLine } from '../hooks/text';
 import { inform } from './messages';
 
 /** For a picker or the status bar, which would turn `$(name)` into an icon. */

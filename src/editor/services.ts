@@ -1,27 +1,25 @@
 import { hostname } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { Connection } from '../cli/copilot/connection';
-import { Blobs } from '../history/blobs';
+import { Blobs } from '../base/blobs';
+import { realPath } from '../base/paths';
+import type { Slot } from '../base/values';
+import { Engine } from '../engine/engine';
 import { OwnFiles } from '../history/ownFiles';
-import { RunLog } from '../history/runLog';
-import type { Slot } from '../history/slot';
-import { toStoredRun } from '../history/toStoredRun';
+import { RecentEvents } from '../history/recentEvents';
+import { RunLog, toStoredRun } from '../history/runLog';
 import { Versions } from '../history/versions';
-import { Engine } from '../hooks/engine';
-import { realPath } from '../hooks/paths';
 import { findPlaces } from '../hooks/places';
-import { HelperRunner } from '../hooks/process/helperRunner';
-import type { Runner } from '../hooks/process/runner';
-import { notRun } from '../hooks/process/results';
+import { HelperRunner } from '../process/helperRunner';
+import { notRun, type Runner } from '../process/runner';
+import { AGENTS } from '../relay/agents/index';
+import { Connection } from '../relay/connection';
 import { Approvals } from '../trust/approvals';
 import { readSettings, type Settings } from '../trust/decisions';
 import { Ledger } from '../trust/ledger';
 import { DecisionStore } from '../trust/store';
-import { Activity } from './activity';
 import { Catalog } from './catalog';
-
-export const RESTRICTED = 'This window is in Restricted Mode, so Hookline runs neither hooks nor its agent.';
+import { RESTRICTED } from './messages';
 
 /** The core, set up on VS Code's storage. */
 export interface Services {
@@ -31,8 +29,8 @@ export interface Services {
   store: DecisionStore;
   approvals: Approvals;
   catalog: Catalog;
-  copilot: Connection;
-  activity: Activity;
+  connections: Connection[];
+  recentEvents: RecentEvents;
   runLog: RunLog;
   versions: Versions;
   ownFiles: OwnFiles;
@@ -51,14 +49,10 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const helper = new HelperRunner(context.asAbsolutePath('dist/helper.js'), process.env);
   const engine = new Engine(places, store, unlessRestricted(helper));
   const approvals = new Approvals(store, engine.gate, new Blobs(path.join(storage, 'approved')));
-  const copilot = new Connection({
-    places,
-    copilotHome: process.env.COPILOT_HOME || path.join(places.home, '.copilot'),
-    runtime: process.execPath,
-    extensionDir: context.extensionPath,
-  });
-  const catalog = new Catalog(engine, store, copilot);
-  const activity = new Activity();
+  const installation = { places, runtime: process.execPath, extensionDir: context.extensionPath };
+  const connections = AGENTS.map((agent) => new Connection(agent, installation, process.env));
+  const recentEvents = new RecentEvents();
+  const catalog = new Catalog(engine, store, connections, recentEvents);
   const runLog = new RunLog(slot(context.workspaceState, 'runs'));
   const versions = new Versions(path.join(storage, 'versions'));
   const ownFiles = new OwnFiles(places, versions, isDirty);
@@ -66,7 +60,7 @@ export function createServices(context: vscode.ExtensionContext): Services {
   context.subscriptions.push(
     catalog,
     engine.ran.on((run) => runLog.add(toStoredRun(run))),
-    engine.fired.on((trace) => activity.add(trace)),
+    engine.fired.on((trace) => recentEvents.add(trace)),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('hookline')) store.useSettings(settings());
     }),
@@ -78,8 +72,8 @@ export function createServices(context: vscode.ExtensionContext): Services {
     store,
     approvals,
     catalog,
-    copilot,
-    activity,
+    connections,
+    recentEvents,
     runLog,
     versions,
     ownFiles,

@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
-import { count, cut } from '../hooks/text';
-import type { HookStatus } from '../webview/protocol';
-import { statusReader } from './hookStatus';
+import { count, cut } from '../base/text';
+import type { HookStatus } from '../status/hookStatus';
 import { labelText } from './picker';
 import type { Services } from './services';
 
 /** Shows a running hook's status message, and warns while hooks are withheld or broken. */
 export function showStatusBar(services: Services): vscode.Disposable {
-  const { catalog, engine, store } = services;
+  const { catalog, engine } = services;
   const item = vscode.window.createStatusBarItem('hookline.status', vscode.StatusBarAlignment.Right, 50);
   item.name = 'Hookline';
   item.command = 'hookline.openSettings';
@@ -20,20 +19,13 @@ export function showStatusBar(services: Services): vscode.Disposable {
   }
 
   function survey(): void {
-    const states = catalog
-      .hooks()
-      .map(statusReader(services))
-      .map(({ state }) => state);
-    const amount = (wanted: HookStatus['state']): number => states.filter((state) => state === wanted).length;
-    const { runHooks, fault } = store.current();
-    const broken =
-      catalog.problems().filter(({ severity, dropsHooks }) => severity === 'error' || dropsHooks).length +
-      (fault ? 1 : 0) +
-      catalog.relayWarnings().length;
+    const { runHooks, hooks, faultCount } = catalog.status();
+    const amount = (wanted: HookStatus['state']): number =>
+      [...hooks.values()].filter(({ state }) => state === wanted).length;
     const withheld = amount('withheld');
     const warnings: string[] = [];
     if (runHooks && withheld > 0) warnings.push(`${withheld} withheld`);
-    if (runHooks && broken > 0) warnings.push(count(broken, 'problem'));
+    if (runHooks && faultCount > 0) warnings.push(count(faultCount, 'problem'));
 
     if (warnings.length > 0) resting = `$(warning) Hooks: ${warnings.join(', ')}`;
     else resting = runHooks ? '$(shield) Hooks' : '$(circle-slash) Hooks off';

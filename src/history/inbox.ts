@@ -1,16 +1,17 @@
-// How runs from the command line and from Copilot reach the editor: one private file for each call.
+// How runs from the command line and from other agents reach the editor: one private file for each call.
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as v from 'valibot';
-import { hash } from '../hooks/hash';
-import { statePath, type Places } from '../hooks/places';
-import { FATES, type EventTrace } from '../hooks/run/records';
-import { parseRecord } from '../hooks/values';
+import { hash } from '../base/hash';
+import { parseRecord } from '../base/values';
+import type { EventTrace } from '../engine/engine';
+import { HOOK_REASONS } from '../engine/plan';
+import { type Places, statePath } from '../hooks/places';
 import { isUneventful, storedRun, type StoredRun } from './runs';
 
 const FORMAT = 1;
-export const MAX_LETTERS = 500;
+export const MAX_BATCHES = 500;
 /** VS Code writes its state to disk a moment after it says that it has stored it. */
 const KEEP_AFTER_COLLECTING_MS = 10_000;
 const UNEVENTFUL = '.quiet.json';
@@ -21,12 +22,14 @@ const trace = v.object({
   folder: v.optional(v.string()),
   event: v.string(),
   subject: v.optional(v.string()),
-  fates: v.array(v.tuple([v.string(), v.picklist(FATES)])),
+  /** The stored name of `hooks`. */
+  fates: v.array(v.tuple([v.string(), v.picklist(HOOK_REASONS)])),
 });
 
-const letter = v.object({ format: v.literal(FORMAT), runs: v.array(storedRun), traces: v.array(trace) });
+const batch = v.object({ format: v.literal(FORMAT), runs: v.array(storedRun), traces: v.array(trace) });
 
-export interface Letter {
+/** The runs and events of one call. */
+export interface Batch {
   runs: StoredRun[];
   traces: EventTrace[];
 }
@@ -41,15 +44,18 @@ export class Inbox {
     this.folder = statePath(places, 'inbox', hash(projectFolder));
   }
 
-  post(content: Letter): void {
+  post(content: Batch): void {
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const quiet = content.runs.every(isUneventful);
+    const traces = content.traces.map(({ hooks, ...rest }) => ({ ...rest, fates: hooks }));
     const stem = path.join(
       this.folder,
       `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}`,
     );
     try {
-      writeFileSync(`${stem}.part`, JSON.stringify({ format: FORMAT, ...content }), { mode: 0o600 });
+      writeFileSync(`${stem}.part`, JSON.stringify({ format: FORMAT, runs: content.runs, traces }), {
+        mode: 0o600,
+      });
       renameSync(`${stem}.part`, stem + (quiet ? UNEVENTFUL : '.json'));
     } catch (error) {
       rmSync(`${stem}.part`, { force: true });
@@ -59,9 +65,9 @@ export class Inbox {
   }
 
   /** Hands over what has arrived, oldest first, and deletes it only well after `keep` has stored it. */
-  async collect(keep: (letters: Letter[]) => Promise<void>, now = Date.now()): Promise<void> {
+  async collect(keep: (batches: Batch[]) => Promise<void>, now = Date.now()): Promise<void> {
     const names = await readdir(this.folder).catch(() => []);
-    const letters: Letter[] = [];
+    const batches: Batch[] = [];
     const done: string[] = [];
     for (const name of names.filter((each) => each.endsWith('.json') && !this.unknown.has(each)).sort()) {
       const file = path.join(this.folder, name);
@@ -70,9 +76,13 @@ export class Inbox {
       const stored = parseRecord(text ?? '');
       if (Number(stored?.format) > FORMAT) this.unknown.add(name);
       else if (text !== undefined) done.push(file);
-      if (v.is(letter, stored)) letters.push(stored);
+      if (!v.is(batch, stored)) continue;
+      batches.push({
+        runs: stored.runs,
+        traces: stored.traces.map(({ fates, ...rest }) => ({ ...rest, hooks: fates })),
+      });
     }
-    if (letters.length > 0) await keep(letters);
+    if (batches.length > 0) await keep(batches);
     for (const file of done) this.collectedAt.set(file, now);
     for (const [file, at] of this.collectedAt) {
       if (now - at < KEEP_AFTER_COLLECTING_MS) return;
@@ -81,15 +91,15 @@ export class Inbox {
     }
   }
 
-  /** Drops uneventful letters before any other, oldest first. */
+  /** Drops uneventful batches before any other, oldest first. */
   private trim(): void {
     const names = readdirSync(this.folder);
-    if (names.length <= MAX_LETTERS) return;
+    if (names.length <= MAX_BATCHES) return;
     const weight = (name: string): number => (name.endsWith(UNEVENTFUL) ? 0 : 1);
     const dropped = names
       .sort()
       .sort((a, b) => weight(a) - weight(b))
-      .slice(0, -MAX_LETTERS);
+      .slice(0, -MAX_BATCHES);
     for (const name of dropped) rmSync(path.join(this.folder, name), { force: true });
   }
 }

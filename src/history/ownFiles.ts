@@ -1,12 +1,11 @@
 import { constants, statSync } from 'node:fs';
 import { access, mkdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { isInside, realPath } from '../hooks/paths';
+import { writeAtomically } from '../base/files';
+import { isInside, realPath } from '../base/paths';
 import type { Places } from '../hooks/places';
 import { belongsToAnotherTool, FOLDER_FILE, PERSONAL_FILE } from '../hooks/sources/table';
-import { writeAtomically } from './atomicWrite';
-import type { Origin, Version } from './versionIndex';
-import type { Versions } from './versions';
+import type { Origin, Version, Versions } from './versions';
 
 const EMPTY_HOOKS_FILE = '{\n  "hooks": {}\n}\n';
 

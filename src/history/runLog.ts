@@ -1,8 +1,10 @@
 import * as v from 'valibot';
-import { Signal } from '../hooks/signal';
-import { isRecord, memoize, uniqueBy } from '../hooks/values';
-import { isUneventful, storedRun, type StoredRun } from './runs';
-import type { Slot } from './slot';
+import { Signal } from '../base/signal';
+import { cut, visibleLine, visibleText } from '../base/text';
+import { isRecord, memoize, type Slot, uniqueBy } from '../base/values';
+import type { Run } from '../engine/engine';
+import { redactOutput } from '../hooks/redact';
+import { isUneventful, type StoredRun, storedRun } from './runs';
 
 const FORMAT = 1;
 const RUNS_PER_HOOK = 20;
@@ -146,4 +148,19 @@ function latestClearings({
     .sort(([, a], [, b]) => b - a)
     .slice(0, MAX_CLEARINGS);
   return { ...Object.fromEntries(latest), [EVERY_HOOK]: all };
+}
+
+const MAX_DETAIL_CHARS = 1000;
+
+/** Makes a run safe to keep and to show: redacted, bounded, and with nothing invisible in it. */
+export function toStoredRun({ agent, tool, detail, ...run }: Run): StoredRun {
+  return {
+    ...run,
+    id: Math.random().toString(36).slice(2, 12),
+    agent: cut(visibleLine(agent), 60),
+    tool: tool && cut(visibleLine(tool), 100),
+    detail: detail
+      ? cut(visibleText(redactOutput(detail.slice(0, MAX_DETAIL_CHARS * 8))), MAX_DETAIL_CHARS)
+      : undefined,
+  };
 }

@@ -1,15 +1,58 @@
-import { rm } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { hash } from '../hooks/hash';
+import PQueue from 'p-queue';
+import * as v from 'valibot';
+import { Blobs } from '../base/blobs';
+import { readIfPresent, sweepBeside, writePrivate } from '../base/files';
+import { hash } from '../base/hash';
+import { withLock } from '../base/lock';
+import { Signal } from '../base/signal';
+import { parseRecord } from '../base/values';
+import { readHooksFile } from '../hooks/formats/hooksFile';
 import { MAX_FILE_BYTES } from '../hooks/limits';
-import { readHooksFile } from '../hooks/parse/hooksFile';
-import { Signal } from '../hooks/signal';
-import { sweepBeside } from './atomicWrite';
-import { Blobs } from './blobs';
-import { withLock } from './lock';
-import { Queue } from './queue';
-import { readIfPresent } from './readIfPresent';
-import { readIndex, writeIndex, type Origin, type Version } from './versionIndex';
+
+const FORMAT = 1;
+
+export const ORIGINS = {
+  chat: 'From a chat',
+  settings: 'From Settings',
+  restored: 'Restored',
+  outside: 'Edited outside the app',
+  first: 'First version seen',
+};
+
+export type Origin = keyof typeof ORIGINS;
+
+const version = v.object({
+  /** Unique among a file's versions. */
+  at: v.number(),
+  hash: v.string(),
+  size: v.number(),
+  /** Null if the content cannot be loaded. */
+  hookCount: v.nullable(v.number()),
+  origin: v.picklist(Object.keys(ORIGINS) as Origin[]),
+  autosave: v.optional(v.boolean()),
+});
+
+const index = v.object({ format: v.literal(FORMAT), versions: v.array(version) });
+
+export type Version = v.InferOutput<typeof version>;
+
+/** Newest first. A damaged list is set aside; the contents that it named stay beside it. */
+export async function readIndex(file: string): Promise<Version[]> {
+  const bytes = await readIfPresent(file);
+  if (!bytes) return [];
+  const stored = parseRecord(bytes.toString());
+  if (v.is(index, stored)) return stored.versions;
+  if (Number(stored?.format) > FORMAT)
+    throw new Error("This file's history was written by a newer Hookline.");
+  await rename(file, `${file}.damaged-${Date.now()}`);
+  return [];
+}
+
+export function writeIndex(file: string, versions: Version[]): Promise<void> {
+  return writePrivate(file, JSON.stringify({ format: FORMAT, versions }));
+}
 
 const MAX_VERSIONS = 10;
 /** Autosaves that follow each other this closely are one version. */
@@ -19,7 +62,7 @@ const BURST_MS = 60_000;
 export class Versions {
   /** Gives the path of a file that has a new version. */
   readonly changed = new Signal<string>();
-  private readonly queue = new Queue();
+  private readonly queue = new PQueue({ concurrency: 1 });
 
   constructor(private readonly folder: string) {}
 
@@ -86,7 +129,7 @@ export class Versions {
   }
 
   private exclusively<T>(file: string, work: () => Promise<T>): Promise<T> {
-    return this.queue.add(() => withLock(this.indexOf(file), work));
+    return this.queue.add(() => withLock(this.indexOf(file), work), { throwOnTimeout: true });
   }
 
   private blobsOf(file: string): Blobs {

@@ -1,58 +1,142 @@
-import type { HookEvent } from '../api';
+import * as v from 'valibot';
+import type { HookEvent, ToolInput } from '../api';
+import { isRecord } from '../base/values';
 
-export const EVENTS = [
-  'SessionStart',
-  'UserPromptSubmit',
-  'PreToolUse',
-  'PostToolUse',
-  'PostToolUseFailure',
-  'Stop',
-  'SessionEnd',
-] as const;
+/** All that Hookline knows of an event. Code that serves every event asks this table, and names none. */
+export interface EventKind {
+  /** The event's own fields on stdin, with their defaults. */
+  fields?: v.ObjectEntries;
+  /** What a matcher is compared with, and its values if they are few. Without it, matchers are ignored. */
+  subject?: { field: string; values?: string[] };
+  /** Its hooks stand before a step that has not happened yet, so they can ask, and are missed. */
+  guards?: boolean;
+  /** Rules apply to it, and its hooks can allow and rewrite. */
+  permits?: boolean;
+  /** How a block is announced, and what a chat does about it. Without it, nothing can be blocked. */
+  block?: { label: string; effect: string };
+  /** Plain stdout is a reminder. */
+  printsReminders?: boolean;
+  /** A block or a reminder makes the model go on, so a hook's failure never counts as a block. */
+  endsTurn?: boolean;
+  /** Its hooks get CLAUDE_ENV_FILE, and withheld groups are reported. */
+  opensSession?: boolean;
+  /** It is the last event of its session, so nothing that it says reaches the model. */
+  closesSession?: boolean;
+  /** Fields for Test's sample, besides the subject and the tool's input. */
+  sample?: object;
+}
 
-export type EventName = (typeof EVENTS)[number];
+const TOOL_NAME = { field: 'tool_name' };
+const TOOL_FIELDS = {
+  tool_name: v.string(),
+  tool_input: v.optional(v.custom<ToolInput>(isRecord, 'Expected an object'), {}),
+  tool_use_id: v.optional(v.string()),
+};
+const OBJECTS = { label: 'Hook objected', effect: 'tell the model' };
+
+const EVENT_KINDS: Record<HookEvent['hook_event_name'], EventKind> = {
+  SessionStart: {
+    fields: { source: v.optional(v.string(), 'startup') },
+    subject: { field: 'source', values: ['startup', 'resume', 'clear', 'compact', 'fork'] },
+    printsReminders: true,
+    opensSession: true,
+  },
+  UserPromptSubmit: {
+    fields: { prompt: v.optional(v.string(), '') },
+    guards: true,
+    block: { label: 'Blocked', effect: 'drop the prompt and tell you' },
+    printsReminders: true,
+    sample: { prompt: 'Fix the failing test.' },
+  },
+  PreToolUse: {
+    fields: TOOL_FIELDS,
+    subject: TOOL_NAME,
+    guards: true,
+    permits: true,
+    block: { label: 'Blocked', effect: 'block the call and tell the model' },
+  },
+  PostToolUse: {
+    fields: { ...TOOL_FIELDS, tool_response: v.optional(v.unknown(), {}) },
+    subject: TOOL_NAME,
+    block: OBJECTS,
+    sample: { tool_response: {} },
+  },
+  PostToolUseFailure: {
+    fields: { ...TOOL_FIELDS, error: v.optional(v.string(), '') },
+    subject: TOOL_NAME,
+    block: OBJECTS,
+    sample: { error: 'Exit code 1' },
+  },
+  Stop: {
+    fields: { stop_hook_active: v.optional(v.boolean(), false) },
+    block: { label: 'Sent back to work', effect: 'send the model back to work' },
+    endsTurn: true,
+    sample: { stop_hook_active: false, last_assistant_message: 'Done.' },
+  },
+  SessionEnd: {
+    fields: { reason: v.optional(v.string(), 'other') },
+    subject: {
+      field: 'reason',
+      values: ['other', 'clear', 'resume', 'logout', 'prompt_input_exit', 'bypass_permissions_disabled'],
+    },
+    closesSession: true,
+  },
+};
 
 /** Events that Claude Code fires and Hookline does not. Hooks on them are listed, and never run. */
-const UNFIRED_EVENTS =
-  `PostToolBatch PermissionRequest PermissionDenied UserPromptExpansion StopFailure Interrupt
-  SubagentStart SubagentStop PreCompact PostCompact PreModelSwitch PostModelSwitch PreSkillShellCommand
-  Notification Setup TaskCreated TaskCompleted TeammateIdle Elicitation ElicitationResult ConfigChange
-  InstructionsLoaded CwdChanged FileChanged DirectoryAdded WorktreeCreate WorktreeRemove MessageDisplay`.split(
-    /\s+/,
-  );
+const UNFIRED_TOOL_EVENTS = ['PermissionRequest', 'PermissionDenied'];
+const UNFIRED_EVENTS = `PostToolBatch UserPromptExpansion StopFailure Interrupt SubagentStart SubagentStop
+  PreCompact PostCompact PreModelSwitch PostModelSwitch PreSkillShellCommand Notification Setup TaskCreated
+  TaskCompleted TeammateIdle Elicitation ElicitationResult ConfigChange InstructionsLoaded CwdChanged
+  FileChanged DirectoryAdded WorktreeCreate WorktreeRemove MessageDisplay`.split(/\s+/);
 
-export const KNOWN_EVENTS: readonly string[] = [...EVENTS, ...UNFIRED_EVENTS];
+const kinds = new Map(Object.entries(EVENT_KINDS));
 
-const fold = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
-const byFoldedName = new Map(KNOWN_EVENTS.map((event) => [fold(event), event]));
+export const EVENTS = [...kinds.keys()];
+export const KNOWN_EVENTS = [...EVENTS, ...UNFIRED_TOOL_EVENTS, ...UNFIRED_EVENTS];
 
-/** The proper spelling of an event name, however it was capitalised or separated. */
-export function canonicalEvent(name: string): string | undefined {
-  return byFoldedName.get(fold(name));
+/** Empty for an event that Hookline does not fire. */
+export function kindOf(event: string | HookEvent): EventKind {
+  return kinds.get(typeof event === 'string' ? event : event.hook_event_name) ?? {};
 }
 
-export function isFired(event: string): event is EventName {
-  return (EVENTS as readonly string[]).includes(event);
-}
-
-/** Events whose hooks stand between the model and a step that has not happened yet. */
-export function isGuardEvent(event: string): boolean {
-  return event === 'PreToolUse' || event === 'UserPromptSubmit';
+export function isFired(event: string): boolean {
+  return kinds.has(event);
 }
 
 export function isToolEvent(event: string): boolean {
-  return event === 'PreToolUse' || event === 'PostToolUse' || event === 'PostToolUseFailure';
+  return kindOf(event).subject === TOOL_NAME || UNFIRED_TOOL_EVENTS.includes(event);
 }
 
-/** What a matcher is compared with. Events without a subject ignore matchers. */
+const plainSpelling = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+const bySpelling = new Map(KNOWN_EVENTS.map((event) => [plainSpelling(event), event]));
+
+/** The proper spelling of an event name, however it was capitalised or separated. */
+export function canonicalEvent(name: string): string | undefined {
+  return bySpelling.get(plainSpelling(name));
+}
+
 export function subjectOf(event: HookEvent): string | undefined {
-  if (event.hook_event_name === 'SessionStart') return event.source;
-  if (event.hook_event_name === 'SessionEnd') return event.reason;
-  return toolOf(event)?.tool_name;
+  const field = kindOf(event).subject?.field;
+  return field && (event as unknown as Record<string, string>)[field];
 }
 
 export type ToolEvent = Extract<HookEvent, { tool_name: string }>;
 
 export function toolOf(event: HookEvent): ToolEvent | undefined {
   return isToolEvent(event.hook_event_name) ? (event as ToolEvent) : undefined;
+}
+
+/** Checks an event that comes from outside. A wrong one would otherwise match no guard, without a word. */
+export function parseEvent(value: unknown): HookEvent {
+  const result = v.safeParse(
+    v.looseObject({
+      hook_event_name: v.picklist(EVENTS, `Expected one of ${EVENTS.join(', ')}`),
+      ...kindOf(isRecord(value) ? String(value.hook_event_name) : '').fields,
+    }),
+    value,
+  );
+  if (result.success) return result.output as HookEvent;
+  const [issue] = result.issues;
+  throw new Error(`The event is not valid. ${v.getDotPath(issue) ?? 'hook_event_name'}: ${issue.message}.`);
 }

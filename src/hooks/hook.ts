@@ -1,8 +1,9 @@
 import type { Node } from 'jsonc-parser';
-import { isGuardEvent } from './events';
-import { hash } from './hash';
-import type { Shell } from './process/runner';
-import { memoize } from './values';
+import { hash } from '../base/hash';
+import { quoteWord } from '../base/text';
+import { memoize } from '../base/values';
+import type { Shell } from '../process/runner';
+import { kindOf } from './events';
 
 /** What decides whether a hook applies to an event. */
 export interface Trigger {
@@ -48,40 +49,27 @@ export interface Problem {
   fix?: { title: string; apply(): string };
 }
 
-export const signatureOf = memoize((hook: Behaviour): string =>
-  hash(
-    JSON.stringify([
-      hook.event,
-      hook.matcher,
-      hook.condition,
-      hook.command,
-      hook.args,
-      hook.shell,
-      hook.timeoutMs,
-      hook.statusMessage,
-      hook.async,
-      hook.onFailure,
-      hook.camelCaseInput,
-      hook.anyExitBlocks,
-    ]),
-  ),
-);
+/** Stored trust holds signatures of these, in this order. The list must never change. */
+const FIRST_FIELDS = `event matcher condition command args shell timeoutMs statusMessage async onFailure
+  camelCaseInput anyExitBlocks`.split(/\s+/);
+const PLACE_FIELDS = ['file', 'line', 'nodes'] satisfies Exclude<keyof Hook, keyof Behaviour>[];
+
+/** Any further field is signed by name, and only where it is set, so adding one voids no grant. */
+export const signatureOf = memoize((hook: Behaviour): string => {
+  const fields = new Map<string, unknown>(Object.entries(hook));
+  const first = FIRST_FIELDS.map((name) => fields.get(name));
+  for (const name of [...FIRST_FIELDS, ...PLACE_FIELDS]) fields.delete(name);
+  const further = [...fields].filter(([, value]) => value !== undefined).sort(([a], [b]) => (a < b ? -1 : 1));
+  return hash(JSON.stringify([...first, ...further]));
+});
 
 /** What a step comes to when the hook cannot check it. Undefined for a hook that guards nothing. */
 export function guardKindOf(hook: Behaviour): 'ask' | 'block' | undefined {
-  if (!isGuardEvent(hook.event) || hook.async) return undefined;
+  if (!kindOf(hook.event).guards || hook.async) return undefined;
   return hook.onFailure === 'block' ? 'block' : 'ask';
 }
 
 /** The command with its arguments, quoted so that their boundaries show. */
 export function commandLine({ command, args }: Pick<Behaviour, 'command' | 'args'>): string {
   return args ? [command, ...args].map(quoteWord).join(' ') : command;
-}
-
-export function quoteWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
-export function matcherLabel({ matcher }: Pick<Trigger, 'matcher'>): string {
-  return matcher === '' || matcher === '*' ? 'every call' : matcher;
 }

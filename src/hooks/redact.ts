@@ -1,7 +1,7 @@
 import { commandLine, type Behaviour } from './hook';
 import { executionTest } from './shell/executed';
-import { cut, visibleLine } from './text';
-import { memoize } from './values';
+import { cut, visibleLine } from '../base/text';
+import { memoize } from '../base/values';
 
 const MASK = '[redacted]';
 const MAX_SHOWN_CHARS = 400;

@@ -1,11 +1,10 @@
-import type { Blobs } from '../history/blobs';
-import { standsFor, type PlacedHook } from '../hooks/sources/group';
+import type { Blobs } from '../base/blobs';
+import { type PlacedHook, standsFor } from '../hooks/sources/group';
 import { MASTER_SWITCH, subKey } from './decisions';
 import { fileSignature } from './fingerprint';
 import type { CheckedScript, Gate } from './gate';
-import { listingOf } from './listing';
 import type { Change } from './records';
-import type { Review } from './review';
+import { listingOf, type Review } from './review';
 import type { DecisionStore } from './store';
 
 const MAX_APPROVED_CONTENTS = 10;
@@ -14,7 +13,7 @@ const MAX_APPROVED_CONTENTS = 10;
 export class Approvals {
   constructor(
     private readonly store: DecisionStore,
-    private readonly gate: Gate,
+    private readonly gate: () => Gate,
     /** Approved scripts and listings, kept to show what changed. */
     readonly blobs: Blobs,
   ) {}
@@ -29,12 +28,12 @@ export class Approvals {
       if (file.content?.readable === false) return earlier.filter(({ name }) => standsFor(file, name));
       const signature = fileSignature(file.content);
       // A disabled hook guards nothing, so it cannot lapse.
-      const hooks = this.gate.identities
-        .lastKnown(group, file, decisions)
+      const hooks = this.gate()
+        .ids.lastKnown(group, file, decisions)
         .map((hook) => (file.disabledBy ? { ...hook, guard: undefined } : hook));
       return signature ? [{ name: file.name, signature, hooks }] : [];
     });
-    const rosters = this.gate.identities.rostersOf(group, decisions);
+    const rosters = this.gate().ids.rostersOf(group, decisions);
     const listing = await this.blobs.put(JSON.stringify(listingOf(group)));
     await this.store.decide({
       grants: { [group.key]: { files, listing } },
@@ -57,8 +56,8 @@ export class Approvals {
 
   setSwitch(placed: PlacedHook, on: boolean): Promise<void> {
     return this.store.decide({
-      switches: { [this.gate.now().idOf(placed)]: on },
-      rosters: this.gate.identities.rostersOf(placed.group, this.store.current()),
+      switches: { [this.gate().idOf(placed)]: on },
+      rosters: this.gate().ids.rostersOf(placed.group, this.store.current()),
     });
   }
 

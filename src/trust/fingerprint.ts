@@ -1,8 +1,8 @@
-import { hash } from '../hooks/hash';
+import { hash } from '../base/hash';
 import { signatureOf } from '../hooks/hook';
-import type { HooksFile } from '../hooks/parse/hooksFile';
+import type { HooksFile } from '../hooks/formats/hooksFile';
 import { standsFor, type Group } from '../hooks/sources/group';
-import { memoize } from '../hooks/values';
+import { memoize } from '../base/values';
 import type { Grant } from './records';
 
 const signatureOfContent = memoize(({ hooks, settings }: HooksFile): string =>

@@ -1,17 +1,25 @@
-import { hooksOf, needsTrust, type Group, type PlacedHook } from '../hooks/sources/group';
-import { memoize, uniqueBy } from '../hooks/values';
+import { memoize, uniqueBy } from '../base/values';
+import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sources/group';
 import type { Decisions, DecisionSource } from './decisions';
 import { fingerprintOf, isCovered } from './fingerprint';
-import { Identities } from './identities';
-import { MISSING, ScriptWatch, type ScriptContent, type WatchedScript } from './watchedScripts';
+import { HookIds } from './hookIds';
+import { MISSING, type ScriptContent, ScriptWatch, type WatchedScript } from './watchedScripts';
 
 export type TrustState = 'trusted' | 'untrusted' | 'changed';
 
-/** Why a hook does not run, in the order in which the reasons are checked. */
-export type Hold = 'master-switch' | 'switch' | 'disabled' | 'untrusted' | 'changed' | 'script-changed';
+/** The reasons why a hook may not run, in the order in which they are checked. */
+export const HOLDS = [
+  'master-switch',
+  'switch',
+  'disabled',
+  'untrusted',
+  'changed',
+  'script-changed',
+] as const;
+export type Hold = (typeof HOLDS)[number];
 
-/** What one session may run beyond what is trusted for good. */
-export interface Pass {
+/** What one chat may run beyond what is trusted for good. */
+export interface ChatTrust {
   folder: string | undefined;
   /** Set in a Full access chat: when the folder's trust had last been revoked as the mode was chosen. */
   fullAccessAfter?: number;
@@ -23,34 +31,22 @@ export interface CheckedScript extends WatchedScript, ScriptContent {
   approved: boolean;
 }
 
-/** The one trust gate. */
-export class Gate {
-  readonly identities: Identities;
-  readonly scripts: ScriptWatch;
-  private readonly judgeFor = memoize((decisions: Decisions) => new Judge(decisions, this));
-
-  constructor(
-    private readonly source: DecisionSource,
-    home: string,
-  ) {
-    this.identities = new Identities(source);
-    this.scripts = new ScriptWatch(home);
-  }
-
-  /** Reads the user's decisions afresh. Call it again after any wait. */
-  now(): Judge {
-    return this.judgeFor(this.source.current());
-  }
+/** Gives a function that reads the user's decisions afresh. Call that again after any wait. */
+export function gateOn(source: DecisionSource, home: string): () => Gate {
+  const [ids, scripts] = [new HookIds(source), new ScriptWatch(home)];
+  const gateFor = memoize((decisions: Decisions) => new Gate(decisions, ids, scripts));
+  return () => gateFor(source.current());
 }
 
-/** Answers questions about hooks from one reading of the user's decisions. */
-export class Judge {
+/** Says whether a hook may run, from one reading of the user's decisions. Nothing else does. */
+export class Gate {
   constructor(
     readonly decisions: Decisions,
-    private readonly gate: Gate,
+    readonly ids: HookIds,
+    private readonly scripts: ScriptWatch,
   ) {}
 
-  readonly idOf = memoize((placed: PlacedHook): string => this.gate.identities.idOf(placed, this.decisions));
+  readonly idOf = memoize((placed: PlacedHook): string => this.ids.idOf(placed, this.decisions));
 
   readonly trustOf = memoize((group: Group): TrustState => {
     if (!needsTrust(group)) return 'trusted';
@@ -61,44 +57,43 @@ export class Judge {
 
   /** The scripts that the hook starts in a chat in `folder`, without a look at their content. */
   watchedBy(placed: PlacedHook, folder: string | undefined): WatchedScript[] {
-    return this.decisions.settings.watchScripts ? this.gate.scripts.scriptsOf(placed, folder) : [];
+    return this.decisions.settings.watchScripts ? this.scripts.scriptsOf(placed, folder) : [];
   }
 
   /** The same, as they are on disk this instant. */
   scriptsOf(placed: PlacedHook, folder: string | undefined): CheckedScript[] {
-    return this.watchedBy(placed, folder).flatMap((script) => {
-      const content = this.gate.scripts.contentOf(script);
-      const approvals = this.decisions.approvedContents(script.owner, script.name);
-      // A personal hook often tries a script that most folders do not have.
-      const nothingToApprove = content.hash === MISSING && approvals.length === 0;
-      if (nothingToApprove && script.guessed) return [];
-      return { ...script, ...content, approved: nothingToApprove || approvals.includes(content.hash) };
-    });
+    return this.watchedBy(placed, folder).flatMap((script) => this.check(script) ?? []);
   }
 
   /** Every script that the group's hooks start in chats in these folders. */
   allScriptsOf(group: Group, folders: readonly string[]): CheckedScript[] {
-    const scripts = foldersFor(group, folders).flatMap((folder) =>
-      hooksOf(group).flatMap((placed) => this.scriptsOf(placed, folder)),
+    const watched = foldersFor(group, folders).flatMap((folder) =>
+      hooksOf(group).flatMap((placed) => this.watchedBy(placed, folder)),
     );
-    return uniqueBy(scripts, (script) => script.path);
+    const checked = uniqueBy(watched, ({ path, guessed }) => `${guessed}${path}`).flatMap(
+      (script) => this.check(script) ?? [],
+    );
+    return uniqueBy(checked, ({ path }) => path);
   }
 
   fingerprint(group: Group, folders: readonly string[]): string {
     return fingerprintOf(group, this.allScriptsOf(group, folders));
   }
 
-  /** Whether the pass lets the group run whether or not it is trusted. */
-  passes(group: Group, pass: Pass): boolean {
-    if (group.kind === 'folder' && pass.fullAccessAfter === this.decisions.revokedAt(group.key)) return true;
-    const folders = pass.folder === undefined ? [] : [pass.folder];
-    return Boolean(pass.fingerprints?.length && pass.fingerprints.includes(this.fingerprint(group, folders)));
+  /** Whether the chat runs the group whether or not it is trusted. */
+  isExempt(group: Group, { folder, fullAccessAfter, fingerprints }: ChatTrust): boolean {
+    if (group.kind === 'folder' && fullAccessAfter === this.decisions.revokedAt(group.key)) return true;
+    if (!fingerprints?.length) return false;
+    return fingerprints.includes(this.fingerprint(group, folder === undefined ? [] : [folder]));
   }
 
-  /** Why the hook must not run now, if there is a reason. */
-  holdOn(placed: PlacedHook, pass: Pass): Hold | undefined {
-    const hold = this.switchHold(placed) ?? this.trustHold(placed, pass.folder);
-    return hold && isWithheld(hold) && this.passes(placed.group, pass) ? undefined : hold;
+  /** Gives a test of why a hook may not run in the chat. Skipping its scripts saves a `stat` for each. */
+  holdsIn(chat: ChatTrust): (placed: PlacedHook, checksScripts?: boolean) => Hold | undefined {
+    const isExempt = memoize((group: Group) => this.isExempt(group, chat));
+    return (placed, checksScripts) => {
+      const hold = this.switchHold(placed) ?? this.trustHold(placed, chat.folder, checksScripts);
+      return isWithheld(hold) && isExempt(placed.group) ? undefined : hold;
+    };
   }
 
   switchHold(placed: PlacedHook): Hold | undefined {
@@ -107,10 +102,20 @@ export class Judge {
     return placed.file.disabledBy ? 'disabled' : undefined;
   }
 
-  trustHold(placed: PlacedHook, folder: string | undefined): Hold | undefined {
+  trustHold(placed: PlacedHook, folder: string | undefined, checksScripts = true): Hold | undefined {
     const trust = this.trustOf(placed.group);
     if (trust !== 'trusted') return trust;
-    return this.scriptsOf(placed, folder).every((script) => script.approved) ? undefined : 'script-changed';
+    const changed = checksScripts && this.scriptsOf(placed, folder).some((script) => !script.approved);
+    return changed ? 'script-changed' : undefined;
+  }
+
+  private check(script: WatchedScript): CheckedScript | undefined {
+    const content = this.scripts.contentOf(script);
+    const approvals = this.decisions.approvedContents(script.owner, script.name);
+    // A personal hook often tries a script that most folders do not have.
+    const nothingToApprove = content.hash === MISSING && approvals.length === 0;
+    if (nothingToApprove && script.guessed) return undefined;
+    return { ...script, ...content, approved: nothingToApprove || approvals.includes(content.hash) };
   }
 }
 
@@ -120,7 +125,11 @@ export function foldersFor(group: Group, folders: readonly string[]): readonly (
   return folders.length > 0 ? folders : [undefined];
 }
 
-/** Whether the hold is for want of approval, rather than by someone's choice. */
-export function isWithheld(hold: Hold): hold is 'untrusted' | 'changed' | 'script-changed' {
-  return hold === 'untrusted' || hold === 'changed' || hold === 'script-changed';
+/** Whether a hook is held for want of approval, rather than by someone's choice. */
+export function isWithheld(reason: string | undefined): reason is 'untrusted' | 'changed' | 'script-changed' {
+  return reason === 'untrusted' || reason === 'changed' || reason === 'script-changed';
+}
+
+export function isSwitchedOff(reason: string | undefined): boolean {
+  return reason === 'master-switch' || reason === 'switch' || reason === 'disabled';
 }

@@ -1,6 +1,6 @@
-import { hooksOf, loadProblemsOf, standsFor, type Group, type GroupFile } from '../hooks/sources/group';
+import { type Group, type GroupFile, hooksOf, loadProblemsOf, standsFor } from '../hooks/sources/group';
 import { hooksSignature } from './fingerprint';
-import type { Gate, Judge, Pass } from './gate';
+import type { ChatTrust, Gate } from './gate';
 import type { HookSummary } from './records';
 
 /** A guard that was active and now cannot run. */
@@ -16,19 +16,19 @@ export interface Lapse {
 }
 
 /** The guards that the group had, and that are out of action because its files changed or broke. */
-export function lapsesOf(group: Group, pass: Pass, judge: Judge, gate: Gate): Lapse[] {
-  const { decisions } = judge;
-  const trust = judge.trustOf(group);
+export function lapsesOf(group: Group, chat: ChatTrust, gate: Gate): Lapse[] {
+  const { decisions } = gate;
+  const trust = gate.trustOf(group);
   const broken = group.files.filter((file) => file.content?.readable === false && !file.disabledBy);
   if (!decisions.runHooks || (trust !== 'changed' && broken.length === 0)) return [];
   if (isDisabledFromAbove(group)) return [];
 
   const approved = decisions.grant(group.key)?.value.files;
-  const passes = judge.passes(group, pass);
+  const exempt = gate.isExempt(group, chat);
   const active = (hooks: HookSummary[]): HookSummary[] =>
     hooks.filter(({ id, guard }) => guard && decisions.isOn(id));
 
-  if (trust === 'changed' && !passes) {
+  if (trust === 'changed' && !exempt) {
     const cause = `the hooks of ${group.title} changed since you trusted them`;
     return (approved ?? []).flatMap(({ name, hooks }) =>
       active(hooks).map((guard) => ({
@@ -41,11 +41,11 @@ export function lapsesOf(group: Group, pass: Pass, judge: Judge, gate: Gate): La
     );
   }
 
-  if (trust === 'untrusted' && !passes) return [];
+  if (trust === 'untrusted' && !exempt) return [];
   const formerHooks = (file: GroupFile): HookSummary[] =>
-    approved && !passes
+    approved && !exempt
       ? approved.filter(({ name }) => standsFor(file, name)).flatMap(({ hooks }) => hooks)
-      : gate.identities.lastKnown(group, file, decisions);
+      : gate.ids.lastKnown(group, file, decisions);
   return broken.flatMap((file) => {
     const cause = `${file.path} cannot be loaded. ${file.content?.problems[0]?.message.replace(/\.$/, '')}`;
     return active(formerHooks(file)).map((guard) => ({

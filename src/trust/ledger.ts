@@ -1,15 +1,11 @@
-import { FileCache } from '../hooks/fileCache';
+import { FileCache } from '../base/fileCache';
 import { statePath, type Places } from '../hooks/places';
-import { memoize, parseRecord } from '../hooks/values';
+import { memoize, parseRecord } from '../base/values';
 import { Decisions, readSettings, type DecisionSource } from './decisions';
 import { FORMAT, NO_RECORDS, readRecords, type Records, type Stored } from './records';
 
 const MAX_LEDGER_BYTES = 256 * 1024 * 1024;
 const EMPTY: Stored = { records: NO_RECORDS };
-
-export function ledgerPath(places: Places): string {
-  return statePath(places, 'ledger.json');
-}
 
 export function ledgerText(records: Records): string {
   return `${JSON.stringify({ format: FORMAT, ...records })}\n`;
@@ -35,7 +31,7 @@ export class Ledger implements DecisionSource {
   });
 
   constructor(places: Places) {
-    this.file = ledgerPath(places);
+    this.file = statePath(places, 'ledger.json');
   }
 
   read(): Stored {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { isRecord } from '../hooks/values';
+import { isRecord } from '../base/values';
 
 export const FORMAT = 1;
 

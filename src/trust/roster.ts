@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
-import { hash } from '../hooks/hash';
+import { hash } from '../base/hash';
 import { guardKindOf, signatureOf, type Hook } from '../hooks/hook';
 import { redactOutput, shownCommand } from '../hooks/redact';
-import { cut } from '../hooks/text';
-import { getOrAdd } from '../hooks/values';
+import { cut } from '../base/text';
+import { getOrAdd } from '../base/values';
 import type { HookSummary, Roster } from './records';
 
 const MAX_DEPARTED = 50;

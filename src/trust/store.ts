@@ -1,9 +1,9 @@
 import { rename } from 'node:fs/promises';
-import { withLock } from '../history/lock';
-import { writePrivate } from '../history/privateFiles';
-import { Queue } from '../history/queue';
-import type { Slot } from '../history/slot';
-import { Signal } from '../hooks/signal';
+import { withLock } from '../base/lock';
+import { writePrivate } from '../base/files';
+import PQueue from 'p-queue';
+import type { Slot } from '../base/values';
+import { Signal } from '../base/signal';
 import { Decisions, EVERY_GROUP, faultMessage, type DecisionSource, type Settings } from './decisions';
 import { ledgerText, type Ledger } from './ledger';
 import {
@@ -27,7 +27,7 @@ export class DecisionStore implements DecisionSource {
   /** What this window decided. Another window's stale write of the profile's state must not lose it. */
   private own = NO_RECORDS;
   private last?: { inputs: unknown[]; decisions: Decisions };
-  private readonly writes = new Queue();
+  private readonly writes = new PQueue({ concurrency: 1 });
 
   constructor(
     private readonly ledger: Ledger,

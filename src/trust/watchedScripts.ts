@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { FileCache, type FileContent } from '../hooks/fileCache';
-import { hash } from '../hooks/hash';
+import { FileCache, type FileContent } from '../base/fileCache';
+import { hash } from '../base/hash';
 import { MAX_FILE_BYTES } from '../hooks/limits';
-import { isInside, realPath, toPosix } from '../hooks/paths';
+import { isInside, realPath, toPosix } from '../base/paths';
 import { startedScripts, type StartedScript } from '../hooks/shell/scripts';
 import { folderKey, pluginRootOf, type PlacedHook } from '../hooks/sources/group';
-import { getOrAdd, memoize } from '../hooks/values';
+import { getOrAdd, memoize } from '../base/values';
 
 export const MISSING = 'missing';
 

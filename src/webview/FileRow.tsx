@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { timeLabel } from '../history/time';
+import { timeLabel } from '../base/text';
 import { Badge, Disclosure, Icon, Link } from './controls';
 import { send } from './host';
 import type { FileView } from './protocol';

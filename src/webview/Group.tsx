@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { timeLabel } from '../history/time';
-import { count } from '../hooks/text';
+import { count, timeLabel } from '../base/text';
 import { Button, Disclosure, Icon } from './controls';
 import { FileRow } from './FileRow';
 import { HookRow } from './HookRow';
@@ -64,7 +63,9 @@ function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNo
       <div class="callout-text">
         <strong>{trust.label}</strong>
         <p class="hint">{`${trust.hint} ${since}`}</p>
-        {trust.copilotNote && <p class="hint">{trust.copilotNote}</p>}
+        {trust.agentNotes.map((note) => (
+          <p class="hint">{note}</p>
+        ))}
       </div>
       <div class="actions">
         {group.hookIds.length > 0 && (

@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { count, cut, timeLabel } from '../base/text';
 import { endingOf, isFailure } from '../history/runs';
-import { timeLabel } from '../history/time';
-import { count, cut } from '../hooks/text';
-import { Icon, Link, Switch, type IconName } from './controls';
+import { Icon, type IconName, Link, Switch } from './controls';
 import { send } from './host';
 import type { Overview } from './protocol';
 import type { State } from './state';
@@ -24,7 +23,7 @@ const TALLIES: [state: string, icon: IconName][] = [
 
 /** The master switch, and at a glance: what is active, what is withheld and what failed last. */
 export function Header({ overview, state, onFilter }: Props): VNode {
-  const { runHooks, copilot, alerts, problemCount, problems } = overview;
+  const { runHooks, agents, alerts, problemCount, problems } = overview;
   const { activity } = state;
   const master = useMemo(() => ({ on: runHooks }), [overview]);
   const hooks = Object.values(state.hooks);
@@ -45,17 +44,23 @@ export function Header({ overview, state, onFilter }: Props): VNode {
         {runHooks
           ? 'Hooks run when something happens in an AI chat. While this is off, no hook runs in any session.'
           : 'Off: no hook runs in any session.'}
-        {copilot.runsSomeItself &&
-          ' Copilot runs the hooks in .claude/settings*.json by itself, whatever this says.'}
+        {agents.map(
+          ({ name, runsItself }) =>
+            runsItself && ` ${name} runs the hooks in ${runsItself} by itself, whatever this says.`,
+        )}
       </p>
       {activity && (
         <p class="hint">
-          In force in {activity.agents.join(', ')} and extensions that use Hookline. Copilot is{' '}
-          {copilot.connected ? 'connected' : 'not connected'} (
-          <Link onClick={() => send({ type: 'copilot', connect: !copilot.connected })}>
-            {copilot.connected ? 'Disconnect' : 'Connect Copilot'}
-          </Link>
-          ).{' '}
+          In force in {activity.agents.join(', ')} and extensions that use Hookline.{' '}
+          {agents.map(({ name, connected }) => (
+            <>
+              {name} is {connected ? 'connected' : 'not connected'} (
+              <Link onClick={() => send({ type: 'connect', agent: name, on: !connected })}>
+                {connected ? 'Disconnect' : `Connect ${name}`}
+              </Link>
+              ).{' '}
+            </>
+          ))}
           {activity.lastEvent
             ? `Last event: ${activity.lastEvent.label}, ${timeLabel(activity.lastEvent.at)}.`
             : 'No event has arrived yet.'}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { StoredRun } from '../history/runs';
-import { cut } from '../hooks/text';
+import { cut } from '../base/text';
 import { Badge, Disclosure, Link, Switch } from './controls';
 import { HookSummary } from './HookSummary';
 import { send } from './host';

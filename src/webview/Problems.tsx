@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { timeLabel } from '../history/time';
+import { timeLabel } from '../base/text';
 import { Button, Icon, Link } from './controls';
 import { send } from './host';
 import type { Overview } from './protocol';

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
+import { cut, timeLabel } from '../base/text';
 import { endingOf, isFailure, runFacts, type StoredRun } from '../history/runs';
-import { timeLabel } from '../history/time';
-import { cut } from '../hooks/text';
-import { Badge, Icon, Link, type IconName } from './controls';
+import { Badge, Icon, type IconName, Link } from './controls';
 import { send } from './host';
 
 export function Runs({ hookId, runs }: { hookId: string; runs: StoredRun[] }): VNode {

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { storedRun } from '../history/runs';
+import type { HookStatus } from '../status/hookStatus';
 
 /** Every message between the panel and the extension. Both sides check what they receive against these. */
 
@@ -18,12 +19,10 @@ const hookFacts = v.object({
 });
 
 const hookStatus = v.object({
-  /** `idle` is a sound hook that nothing here will ever call. */
   state: v.picklist(['active', 'off', 'withheld', 'broken', 'idle']),
   badge: optionalText,
-  /** Approving a script would put it back in force. */
   approvable: v.optional(v.boolean()),
-});
+}) satisfies v.GenericSchema<HookStatus>;
 
 const hookView = v.object({
   ...hookFacts.entries,
@@ -48,7 +47,7 @@ const trustView = v.object({
   since: v.optional(v.number()),
   hint: text,
   canStop: v.boolean(),
-  copilotNote: optionalText,
+  agentNotes: v.array(text),
 });
 
 const groupView = v.object({
@@ -71,7 +70,7 @@ const problemView = v.object({
 
 const overview = v.object({
   runHooks: v.boolean(),
-  copilot: v.object({ connected: v.boolean(), runsSomeItself: v.boolean() }),
+  agents: v.array(v.object({ name: text, connected: v.boolean(), runsItself: optionalText })),
   alerts: v.array(text),
   groups: v.array(groupView),
   problemCount: v.number(),
@@ -145,7 +144,7 @@ export const toHost = v.variant('type', [
   message('test', { hookId: text, event: text }),
   message('cancelTest', { hookId: text }),
   message('why', {}),
-  message('copilot', { connect: v.boolean() }),
+  message('connect', { agent: text, on: v.boolean() }),
   message('rescan', {}),
 ]);
 
@@ -158,7 +157,6 @@ export type TrustView = v.InferOutput<typeof trustView>;
 export type FileView = v.InferOutput<typeof fileView>;
 export type VersionView = v.InferOutput<typeof versionView>;
 export type HookFacts = v.InferOutput<typeof hookFacts>;
-export type HookStatus = v.InferOutput<typeof hookStatus>;
 export type HookView = v.InferOutput<typeof hookView>;
 export type ReviewView = v.InferOutput<typeof reviewView>;
 export type TestResult = v.InferOutput<typeof testResult>;

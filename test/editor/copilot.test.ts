@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { runCopilot } from '../copilot/support/copilot';
+import { runCopilot } from '../relay/agents/copilot/copilot';
 import { eventually, write } from '../support/scratch';
 import { hooksFile } from '../support/world';
 import { useEditor } from './support/editor';

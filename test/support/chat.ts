@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { Agent, type AgentOptions } from '../../src/agent/agent';
-import { SeenFiles } from '../../src/agent/tools/seenFiles';
+import { SeenFiles } from '../../src/agent/tools/textFile';
 import type { Answer, Question, Step } from '../../src/agent/ui';
-import { deniedPaths } from '../../src/hooks/run/denyRules';
+import { deniedPaths } from '../../src/hooks/match/denyRules';
 import { ROOT, scratchDir } from './scratch';
 import { assertValid, ScriptedModel } from './scriptedModel';
 
@@ -36,11 +36,11 @@ export async function openChat(world, options: Partial<AgentOptions> = {}) {
   const agent = new Agent({
     session,
     runner: world.runner,
-    envFile: session.envFile,
+    envFile: session.files.envFile,
     home: world.home,
     searchScript: SEARCH_SCRIPT,
     protection: () => undefined,
-    deniedPaths: (tool) => deniedPaths(session, tool),
+    deniedPaths: (tool) => deniedPaths(world.engine.loader.groups(session.folder), tool),
     ...options,
   });
   async function say(

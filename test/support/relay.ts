@@ -12,7 +12,8 @@ export async function relay(world, event: object | string) {
     .map((line) => JSON.parse(line));
   const answer = lines.pop();
   assert.ok(lines.every(({ type }) => type === 'progress'));
-  return { answer, shown: lines.map(({ message }) => message).join('\n') };
+  const messages = lines.map(({ message }) => message);
+  return { answer, lines: messages, shown: messages.join('\n') };
 }
 
 export function toolCall(tool_name: string, tool_input: unknown) {

@@ -4,8 +4,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { Inbox } from '../../src/history/inbox';
-import { RunLog } from '../../src/history/runLog';
-import { toStoredRun } from '../../src/history/toStoredRun';
+import { RunLog, toStoredRun } from '../../src/history/runLog';
 import { scratchDir, write } from './scratch';
 import { fileSlot, storedWorld, treeOf } from './storedWorld';
 import { bash, hooksFile } from './world';
@@ -61,14 +60,14 @@ async function record(fixture: string) {
   await approvals.setSwitch(world.hooks()[1], false);
   await store.decide({ folders: { [world.folder]: true }, settings: { hookPowers: 'limited' } });
 
-  const letter = { runs: [], traces: [] };
-  engine.ran.on((run) => letter.runs.push(toStoredRun(run)));
-  engine.fired.on((trace) => letter.traces.push(trace));
+  const batch = { runs: [], traces: [] };
+  engine.ran.on((run) => batch.runs.push(toStoredRun(run)));
+  engine.fired.on((trace) => batch.traces.push(trace));
   await world.fire(bash('rm x'));
   runLog.clear('cleared');
-  letter.runs.forEach((run) => runLog.add(run));
+  batch.runs.forEach((run) => runLog.add(run));
   await runLog.save();
-  world.inbox.post(letter);
+  world.inbox.post(batch);
   await world.runner.dispose();
 
   const stored = treeOf(root)

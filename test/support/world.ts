@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { Blobs } from '../../src/history/blobs';
-import { Engine } from '../../src/hooks/engine';
+import { Blobs } from '../../src/base/blobs';
+import { Engine } from '../../src/engine/engine';
 import { findPlaces } from '../../src/hooks/places';
-import { HelperRunner } from '../../src/hooks/process/helperRunner';
+import { HelperRunner } from '../../src/process/helperRunner';
 import { hooksOf } from '../../src/hooks/sources/group';
 import { Approvals } from '../../src/trust/approvals';
 import { readSettings } from '../../src/trust/decisions';
@@ -75,7 +75,7 @@ export function createWorld({
     group: (kind = 'folder') =>
       engine.loader.groups(folder).find((group) => group.kind === kind || group.key === kind),
     hooks: (kind = 'folder') => hooksOf(world.group(kind)),
-    review: (kind = 'folder') => reviewOf(world.group(kind), [folder], engine.gate.now()),
+    review: (kind = 'folder') => reviewOf(world.group(kind), [folder], engine.gate()),
     trust: (kind = 'folder') => approvals.trust(world.review(kind)),
     /** A session that has not fired SessionStart. */
     unstarted: (options = {}) =>

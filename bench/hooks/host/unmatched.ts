@@ -21,7 +21,7 @@ export async function unmatched(): Promise<Measure[]> {
     const window = await openWindow(guardedProject(hooks).dir);
     for (const [tool, input] of Object.entries(CALLS)) {
       const samples = await repeat(EVENTS, (index) => window.time(toolEvent(tool, input(index)), 0));
-      const tried = window.activity.traces[0].fates.filter(([, fate]) => fate === 'matcher' || fate === 'if');
+      const tried = window.activity.traces[0].hooks.filter(([, why]) => why === 'matcher' || why === 'if');
       if (tried.length !== hooks) throw new Error(`Only ${tried.length} of ${hooks} hooks were tried.`);
       measures.push({
         name: `${tool} event that matches none of ${hooks} hooks`,

@@ -1,13 +1,12 @@
-import { Activity } from '../../../src/editor/activity';
-import { RunLog } from '../../../src/history/runLog';
-import { toStoredRun } from '../../../src/history/toStoredRun';
+import { RecentEvents } from '../../../src/history/recentEvents';
+import { RunLog, toStoredRun } from '../../../src/history/runLog';
 import { createWorld, memorySlot } from '../../../test/support/world';
 
 /** A chat in a trusted folder, with the listeners that the editor adds. */
 export async function openWindow(folder: string) {
   const world = createWorld({ folder });
   const runLog = new RunLog(memorySlot());
-  const activity = new Activity();
+  const activity = new RecentEvents();
   world.engine.ran.on((run) => runLog.add(toStoredRun(run)));
   world.engine.fired.on((trace) => activity.add(trace));
   if (world.hooks().length > 0) await world.trust();

@@ -1,14 +1,17 @@
-import { ownFile, withSameMark, type OwnFile, type OwnFiles } from '../../history/ownFiles';
-import { readIfPresent } from '../../history/readIfPresent';
-import type { Engine } from '../../hooks/engine';
-import { hooksOf, type Group } from '../../hooks/sources/group';
-import { visibleLine } from '../../hooks/text';
+import { diffPreview } from '../../base/diff';
+import { readIfPresent } from '../../base/files';
+import { visibleLine } from '../../base/text';
+import type { Engine } from '../../engine/engine';
+import { ownFile, type OwnFile, type OwnFiles, withSameMark } from '../../history/ownFiles';
+import { problemsInText } from '../../hooks/checks/problems';
+import { entryOf } from '../../hooks/describe';
+import { type Group, hooksOf } from '../../hooks/sources/group';
+import { statusFrom } from '../../status/hookStatus';
+import { TRUST_LABELS } from '../../status/trustQuestion';
 import type { Approvals } from '../../trust/approvals';
 import { hooksSignature } from '../../trust/fingerprint';
-import { entryOf } from '../../trust/listing';
-import { reviewOf, TRUST_LABELS, type Review } from '../../trust/review';
-import { diffPreview } from '../tools/patch';
-import { planChange, readOwn, type HookRequest, type Plan } from './plan';
+import { type Review, reviewOf } from '../../trust/review';
+import { type HookRequest, planChange, type PlannedEdit, readOwn } from './edit';
 
 type Scope = 'folder' | 'personal';
 export type Choice = 'Apply and trust' | 'Apply';
@@ -44,20 +47,29 @@ export class HookManager {
 
   list(): string {
     const { engine } = this.parts;
-    const judge = engine.gate.now();
-    const sections = engine.loader.groups(this.folder).flatMap((group) =>
+    const gate = engine.gate();
+    const groups = engine.loader.groups(this.folder);
+    const folders = this.folder === undefined ? [] : [this.folder];
+    const problems = groups.flatMap(({ files }) =>
+      files.flatMap(({ content }) => (content ? problemsInText(content) : [])),
+    );
+    const { hooks: statuses } = statusFrom({ gate, groups, folders, problems, tools: [] });
+    const badges = new Map(
+      [...statuses].map(([{ hook }, { state, badge }]) => [hook, state === 'active' ? '' : `\n(${badge})`]),
+    );
+    const sections = groups.flatMap((group) =>
       group.files.map(({ path, format, content }) => {
         const scope =
           format === 'hookline'
             ? `scope "${group.kind}"`
             : "another tool's file, which cannot be changed here";
         const hooks = (content?.hooks ?? []).map(
-          (hook, index) => `${index + 1}. ${entryOf(hook, 'redacted')}`,
+          (hook, index) => `${index + 1}. ${entryOf(hook, 'redacted')}${badges.get(hook)}`,
         );
         const body =
           content?.readable === false ? [`It cannot be loaded: ${content.problems[0]?.message}`] : hooks;
         return [
-          `${path} (${scope}; ${TRUST_LABELS[judge.trustOf(group)]})`,
+          `${path} (${scope}; ${TRUST_LABELS[gate.trustOf(group)]})`,
           ...(body.length > 0 ? body : ['No hooks.']),
         ].join('\n');
       }),
@@ -99,7 +111,7 @@ export class HookManager {
   private async apply(
     file: OwnFile,
     shown: Buffer | undefined,
-    plan: Plan,
+    plan: PlannedEdit,
     toTrust: Review | undefined,
   ): Promise<string> {
     const { engine, approvals, ownFiles } = this.parts;
@@ -116,7 +128,7 @@ export class HookManager {
     const group = this.groupOf(file);
     if (still && group && hooksSignature(group) === hooksSignature(still.group))
       await approvals.trust({ ...still, group });
-    const inForce = !group || hooksOf(group).length === 0 || engine.gate.now().trustOf(group) === 'trusted';
+    const inForce = !group || hooksOf(group).length === 0 || engine.gate().trustOf(group) === 'trusted';
     const state = inForce
       ? 'It applies from the next event.'
       : "The folder's hooks are withheld until the user trusts them.";
@@ -124,19 +136,19 @@ export class HookManager {
   }
 
   /** The set that the folder would have after the change, if that change is all the user has not seen. */
-  private trustable(file: OwnFile, { after }: Plan): Review | undefined {
+  private trustable(file: OwnFile, { after }: PlannedEdit): Review | undefined {
     const group = this.groupOf(file);
-    const judge = this.parts.engine.gate.now();
-    if (group?.kind !== 'folder' || (judge.trustOf(group) !== 'trusted' && hooksOf(group).length > 0))
+    const gate = this.parts.engine.gate();
+    if (group?.kind !== 'folder' || (gate.trustOf(group) !== 'trusted' && hooksOf(group).length > 0))
       return undefined;
 
     const files = group.files.map((other) =>
       other.path === file.path ? { ...other, content: after } : other,
     );
-    const review = reviewOf({ ...group, files }, [], judge);
+    const review = reviewOf({ ...group, files }, [], gate);
     // A script that was waiting for approval before is not part of this change.
     const waiting = new Set(
-      judge.allScriptsOf(group, []).flatMap((script) => (script.approved ? [] : [script.path])),
+      gate.allScriptsOf(group, []).flatMap((script) => (script.approved ? [] : [script.path])),
     );
     return {
       ...review,

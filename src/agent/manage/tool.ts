@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import type { HookFields } from '../../hooks/edit/hookEdits';
+import type { HookFields } from '../../hooks/edit';
 import { EVENTS } from '../../hooks/events';
-import { count, defineTool, flag, text } from '../tools/defineTool';
+import { amount, defineTool, flag, text } from '../tools/defineTool';
 import type { Tool } from '../tools/tool';
 import type { Choice, HookManager, Proposal } from './manager';
 
@@ -26,7 +26,7 @@ const FIELDS = {
   scope: v.optional(
     choice(['folder', 'personal'], 'folder (the default) is this project; personal is every project.'),
   ),
-  number: v.optional(count("For change and remove: the hook's number in its file, from list.", 1)),
+  number: v.optional(amount("For change and remove: the hook's number in its file, from list.", 1)),
   event: v.optional(text(`One of ${EVENTS.join(', ')}.`)),
   matcher: v.optional(
     text('Tool names such as Edit|Write, never a command or a path. Empty for every call.'),
@@ -40,7 +40,7 @@ const FIELDS = {
       v.maxLength(MAX_COMMAND_CHARS, 'is too long: put it in a script'),
     ),
   ),
-  timeout: v.optional(count('In seconds.', 1)),
+  timeout: v.optional(amount('In seconds.', 1)),
   statusMessage: v.optional(text('Shown while the hook runs.')),
   async: v.optional(flag('Run in the background. Such a hook cannot block.')),
   onFailure: v.optional(

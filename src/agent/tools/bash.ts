@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import * as v from 'valibot';
-import { toPosix } from '../../hooks/paths';
-import type { Job, JobResult } from '../../hooks/process/runner';
-import { count, defineTool, filledText, text } from './defineTool';
+import { toPosix } from '../../base/paths';
+import type { Job, JobResult } from '../../process/runner';
+import { amount, defineTool, filledText, text } from './defineTool';
 import type { ToolContext, ToolResult } from './tool';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
@@ -16,7 +16,7 @@ export const bash = defineTool({
     command: filledText('The command line.'),
     description: v.optional(text('What it does, in a few words.')),
     timeout: v.optional(
-      count(`In milliseconds: ${DEFAULT_TIMEOUT_MS} by default, ${MAX_TIMEOUT_MS} at most.`),
+      amount(`In milliseconds: ${DEFAULT_TIMEOUT_MS} by default, ${MAX_TIMEOUT_MS} at most.`),
     ),
   },
   prepare: (input, context) => ({

@@ -38,7 +38,7 @@ export function filledText(description: string): v.GenericSchema<string> {
   return v.pipe(text(description), v.nonEmpty('must not be empty'), v.excludes('\0', 'must not hold NUL'));
 }
 
-export function count(description: string, min = 0): v.GenericSchema<number> {
+export function amount(description: string, min = 0): v.GenericSchema<number> {
   return v.pipe(v.number(), v.integer(), v.minValue(min), v.description(description));
 }
 

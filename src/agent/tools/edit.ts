@@ -1,8 +1,9 @@
 import * as v from 'valibot';
+import { diffPreview, hunksBetween } from '../../base/diff';
+import { absolutePath } from '../../base/paths';
 import { defineTool, flag, text } from './defineTool';
-import { diffPreview, hunksBetween } from './patch';
-import { isMostlyCrlf, readTextFile, refuseHuge, toCrlf, writeTextFile, type TextFile } from './textFile';
-import { absolutePath, FILE_PATH, shortPath } from './toolPaths';
+import { isMostlyCrlf, readTextFile, refuseHuge, type TextFile, toCrlf, writeTextFile } from './textFile';
+import { FILE_PATH, shortPath } from './tool';
 
 interface Replacement {
   oldString: string;

@@ -1,8 +1,9 @@
 import picomatch from 'picomatch';
 import * as v from 'valibot';
+import { absolutePath } from '../../base/paths';
 import { defineTool, filledText, text } from './defineTool';
 import { listing, requireExisting, search } from './search';
-import { absolutePath, shortPath } from './toolPaths';
+import { shortPath } from './tool';
 
 export const glob = defineTool({
   name: 'Glob',

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { count, defineTool, filledText, flag, text } from './defineTool';
-import { listing, requireExisting, search } from './search';
-import { GREP_MODES } from './searchTypes';
-import { absolutePath, shortPath } from './toolPaths';
+import { absolutePath } from '../../base/paths';
+import { amount, defineTool, filledText, flag, text } from './defineTool';
+import { GREP_MODES, listing, requireExisting, search } from './search';
+import { shortPath } from './tool';
 
 const DEFAULT_LIMIT = 250;
 const MAX_LIMIT = 5000;
@@ -25,10 +25,10 @@ export const grep = defineTool({
     ),
     '-i': v.optional(flag('Ignore case.')),
     '-n': v.optional(flag('Show line numbers in content. On by default.')),
-    '-A': v.optional(count('Lines to show after each match, in content.')),
-    '-B': v.optional(count('Lines to show before each match, in content.')),
-    '-C': v.optional(count('Lines to show on both sides of each match, in content.')),
-    head_limit: v.optional(count(`The most lines to return. ${DEFAULT_LIMIT} by default.`)),
+    '-A': v.optional(amount('Lines to show after each match, in content.')),
+    '-B': v.optional(amount('Lines to show before each match, in content.')),
+    '-C': v.optional(amount('Lines to show on both sides of each match, in content.')),
+    head_limit: v.optional(amount(`The most lines to return. ${DEFAULT_LIMIT} by default.`)),
   },
   prepare(input, context) {
     const root = absolutePath(input.path ?? '', context);

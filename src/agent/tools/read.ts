@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import { cutEnd } from '../text';
-import { count, defineTool } from './defineTool';
-import { linesOf, readTextFile } from './textFile';
-import { MAX_OUTPUT, type ToolResult } from './tool';
-import { absolutePath, FILE_PATH, shortPath } from './toolPaths';
+import { absolutePath } from '../../base/paths';
+import { cutEnd, linesOf } from '../../base/text';
+import { amount, defineTool } from './defineTool';
+import { readTextFile } from './textFile';
+import { FILE_PATH, MAX_OUTPUT, shortPath, type ToolResult } from './tool';
 
 const DEFAULT_LINES = 2000;
 const MAX_LINE_LENGTH = 2000;
@@ -14,8 +14,8 @@ export const read = defineTool({
   description: `Reads a UTF-8 text file, up to ${DEFAULT_LINES} lines at a time. Each line comes after its number and a tab, which are not part of the file.`,
   fields: {
     file_path: FILE_PATH,
-    offset: v.optional(count('The first line to read, counting from 1.')),
-    limit: v.optional(count('How many lines to read.', 1)),
+    offset: v.optional(amount('The first line to read, counting from 1.')),
+    limit: v.optional(amount('How many lines to read.', 1)),
   },
   prepare(input, context) {
     const file = absolutePath(input.file_path, context);

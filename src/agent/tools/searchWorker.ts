@@ -1,8 +1,13 @@
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
+import picomatch from 'picomatch';
+import { cutEnd, linesOf } from '../../base/text';
 import { pathMatches } from '../../hooks/match/pathRule';
-import { findFiles } from './findFiles';
-import { findText } from './findText';
-import type { SearchJob, SearchResult, WalkedFile } from './searchTypes';
+import type { Found, GlobQuery, GrepQuery, MayRead, SearchJob, SearchResult, WalkedFile } from './search';
+import { withoutBom } from './textFile';
+import { shortPath } from './tool';
+import { statOf, walk } from './walk';
 
 const { query, denied, ...bases } = workerData as SearchJob;
 let leftOut = 0;
@@ -14,6 +19,106 @@ function mayRead({ file, real }: WalkedFile): boolean {
   const isDenied = denied.some((pattern) => pathMatches(pattern, routes, bases));
   if (isDenied) leftOut++;
   return !isDenied;
+}
+
+const MAX_FILES = 100;
+
+export function findFiles({ root, pattern }: GlobQuery, cwd: string, mayRead: MayRead): Found {
+  const maxDepth = /\*\*|[!(]/.test(pattern) ? Infinity : pattern.split('/').length;
+  const matches = [...walk({ root, cwd, maxDepth, wanted: picomatch(pattern, { dot: true }) })].filter(
+    mayRead,
+  );
+  const filenames = matches
+    .map(({ file }) => ({ file, changed: statOf(file)?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.changed - a.changed)
+    .slice(0, MAX_FILES)
+    .map(({ file }) => file);
+  const lines = filenames.map((file) => shortPath(file, { cwd }));
+  return { filenames, lines, truncated: matches.length > MAX_FILES, skipped: 0 };
+}
+
+const MAX_LINE_LENGTH = 500;
+
+export function findText(query: GrepQuery, cwd: string, mayRead: MayRead): Found {
+  const regex = compile(query);
+  // One test of the whole text rules out most files, unless the pattern can object to a neighbouring line.
+  const canTestWhole = !/\(\?<?!/.test(query.pattern);
+  const found: Found = { filenames: [], lines: [], truncated: false, skipped: 0 };
+  for (const walked of walk({ root: query.root, cwd, wanted: fileFilter(query.glob) })) {
+    if (!mayRead(walked)) continue;
+    const { file } = walked;
+    const bytes = readBytes(file);
+    if (!bytes) found.skipped++;
+    if (!bytes || bytes.includes(0)) continue;
+    const text = withoutBom(bytes.toString());
+    if (canTestWhole && !regex.test(text)) continue;
+    for (const line of report(shortPath(file, { cwd }), linesOf(text), regex, query)) {
+      if (found.lines.length === query.limit) return { ...found, truncated: true };
+      if (found.filenames.at(-1) !== file) found.filenames.push(file);
+      found.lines.push(line);
+    }
+  }
+  return found;
+}
+
+function compile({ pattern, ignoreCase }: GrepQuery): RegExp {
+  // Models that are used to ripgrep write its inline flag.
+  const source = pattern.replace(/^\(\?i\)/, '');
+  const flags = ignoreCase || source !== pattern ? 'mi' : 'm';
+  // Only \p needs Unicode mode, which rejects harmless escapes such as \- and \".
+  return new RegExp(source, /\\p\{/i.test(source) ? `${flags}u` : flags);
+}
+
+function fileFilter(glob: string | undefined): (relative: string) => boolean {
+  if (!glob) return () => true;
+  const matches = picomatch(glob, { dot: true });
+  return glob.includes('/') ? matches : (relative) => matches(path.posix.basename(relative));
+}
+
+function* report(name: string, lines: string[], regex: RegExp, query: GrepQuery): Generator<string> {
+  const hits = new Set<number>();
+  lines.forEach((line, index) => regex.test(line) && hits.add(index));
+  if (hits.size === 0) return;
+  if (query.mode !== 'content') {
+    yield query.mode === 'count' ? `${name}:${hits.size}` : name;
+    return;
+  }
+  let next = 0;
+  for (const hit of hits) {
+    const last = Math.min(hit + query.after, lines.length - 1);
+    for (next = Math.max(next, hit - query.before); next <= last; next++) {
+      const place = query.lineNumbers ? [name, next + 1] : [name];
+      yield [...place, cutEnd(lines[next] ?? '', MAX_LINE_LENGTH)].join(hits.has(next) ? ':' : '-');
+    }
+  }
+}
+
+const MAX_FILE_BYTES = 32 * 2 ** 20;
+/** Most files fit, and then need neither a `stat` nor memory of their own. */
+const shared = Buffer.allocUnsafe(256 * 1024);
+
+/** A file's content, valid until the next call. Undefined if it is too large or unreadable. */
+export function readBytes(file: string): Buffer | undefined {
+  try {
+    const descriptor = openSync(file, 'r');
+    try {
+      return readOpened(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch {
+    return undefined;
+  }
+}
+
+function readOpened(descriptor: number): Buffer | undefined {
+  for (let size = 0; size < shared.length;) {
+    const read = readSync(descriptor, shared, size, shared.length - size, null);
+    if (read === 0) return shared.subarray(0, size);
+    size += read;
+  }
+  if (fstatSync(descriptor).size > MAX_FILE_BYTES) return undefined;
+  return Buffer.concat([shared, readFileSync(descriptor)]);
 }
 
 const found =

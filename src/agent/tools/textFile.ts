@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf } from '../../hooks/errors';
-import { realPath } from '../../hooks/paths';
+import { codeOf } from '../../base/errors';
+import { hash } from '../../base/hash';
+import { realPath } from '../../base/paths';
 
 const MAX_MIB = 5;
 const BOM = '\uFEFF';
@@ -51,8 +52,17 @@ export function toCrlf(text: string): string {
   return text.replace(/\r?\n/g, '\r\n');
 }
 
-export function linesOf(text: string): string[] {
-  const lines = text.split(/\r?\n/);
-  if (lines.at(-1) === '') lines.pop();
-  return lines;
+/** What the model last knew each file to hold. */
+export class SeenFiles {
+  private readonly digests = new Map<string, string>();
+
+  remember(file: string, text: string): void {
+    this.digests.set(realPath(file), hash(text));
+  }
+
+  compare(file: string, text: string): 'unseen' | 'same' | 'changed' {
+    const known = this.digests.get(realPath(file));
+    if (known === undefined) return 'unseen';
+    return known === hash(text) ? 'same' : 'changed';
+  }
 }

@@ -1,8 +1,11 @@
+import path from 'node:path';
 import type { ToolInput } from '../../api';
-import type { Runner } from '../../hooks/process/runner';
+import { isInside } from '../../base/paths';
+import type { Runner } from '../../process/runner';
 import type { ToolSpec } from '../model';
 import type { Question } from '../ui';
-import type { SeenFiles } from './seenFiles';
+import { filledText } from './defineTool';
+import type { SeenFiles } from './textFile';
 
 /** The most characters of one result that the model gets. */
 export const MAX_OUTPUT = 40_000;
@@ -25,7 +28,7 @@ export interface ToolContext {
   seen: SeenFiles;
 }
 
-/** One valid call, ready to be judged and run. */
+/** One valid call, ready to be approved and run. */
 export interface Action {
   /** What hooks get as `tool_input`. */
   input: ToolInput;
@@ -51,4 +54,10 @@ export interface ToolResult {
   response: unknown;
   /** What the model reads. */
   text: string;
+}
+
+export const FILE_PATH = filledText('Path of the file: absolute, or relative to the working directory.');
+
+export function shortPath(file: string, { cwd }: Pick<ToolContext, 'cwd'>): string {
+  return isInside(cwd, file) ? path.relative(cwd, file) || '.' : file;
 }

@@ -1,8 +1,8 @@
-import { readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import path from 'node:path';
-import { isInside, realPath } from '../../hooks/paths';
-import { inheritedIgnoreFiles, isIgnored, readIgnoreFile, type IgnoreFile } from './gitignore';
-import type { WalkedFile } from './searchTypes';
+import ignore, { type Ignore } from 'ignore';
+import { gitRootOf, isInside, realPath, toPosix, upFrom } from '../../base/paths';
+import type { WalkedFile } from './search';
 
 interface WalkOptions {
   root: string;
@@ -62,4 +62,42 @@ function entriesOf(dir: string): Dirent[] {
   } catch {
     return [];
   }
+}
+
+/** The rules of one .gitignore file. Lists of them run from the deepest folder up. */
+export interface IgnoreFile {
+  /** How much to cut from an absolute path to make it relative to the file's folder. */
+  prefixLength: number;
+  rules: Ignore;
+}
+
+export function readIgnoreFile(dir: string): IgnoreFile[] {
+  const file = path.join(dir, '.gitignore');
+  try {
+    if (!lstatSync(file).isFile()) return [];
+    const rules = ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true });
+    return [{ prefixLength: path.join(dir, path.sep).length, rules: rules.add(readFileSync(file, 'utf8')) }];
+  } catch {
+    return [];
+  }
+}
+
+/** The files above `root`, up to its repository or `cwd`. One that ignores `root` is left out: it was asked for by name. */
+export function inheritedIgnoreFiles(root: string, cwd: string): IgnoreFile[] {
+  const folders = upFrom(root);
+  const top = folders.indexOf(gitRootOf(root) ?? cwd);
+  return folders
+    .slice(1, top + 1)
+    .flatMap(readIgnoreFile)
+    .filter((file) => !isIgnored([file], root, true));
+}
+
+export function isIgnored(files: IgnoreFile[], absolute: string, isDirectory: boolean): boolean {
+  for (const { prefixLength, rules } of files) {
+    const { ignored, unignored } = rules.test(
+      toPosix(absolute.slice(prefixLength)) + (isDirectory ? '/' : ''),
+    );
+    if (ignored || unignored) return ignored;
+  }
+  return false;
 }

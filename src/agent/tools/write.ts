@@ -1,16 +1,17 @@
+import { diffPreview, hunksBetween } from '../../base/diff';
+import { absolutePath } from '../../base/paths';
 import { defineTool, text } from './defineTool';
-import { diffPreview, hunksBetween } from './patch';
-import type { SeenFiles } from './seenFiles';
 import {
   isMostlyCrlf,
   readTextFile,
   refuseHuge,
+  type SeenFiles,
+  type TextFile,
   toCrlf,
   withoutBom,
   writeTextFile,
-  type TextFile,
 } from './textFile';
-import { absolutePath, FILE_PATH, shortPath } from './toolPaths';
+import { FILE_PATH, shortPath } from './tool';
 
 export const write = defineTool({
   name: 'Write',

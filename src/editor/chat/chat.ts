@@ -1,23 +1,22 @@
 import { Agent } from '../../agent/agent';
 import type { Attachment } from '../../agent/attachments';
 import type { EarlierTurn } from '../../agent/conversation';
+import { manageHooks } from '../../agent/manage/tool';
 import type { Model } from '../../agent/model';
 import { protectionOf } from '../../agent/protection';
-import { manageHooks } from '../../agent/manage/tool';
 import type { Tool } from '../../agent/tools/tool';
 import type { TurnEnd } from '../../agent/turn';
 import type { Access, Notice } from '../../api';
-import { deniedPaths } from '../../hooks/run/denyRules';
-import type { HookSession } from '../../hooks/session';
+import type { HookSession } from '../../engine/session';
+import { deniedPaths } from '../../hooks/match/denyRules';
 import { folderKey } from '../../hooks/sources/group';
 import { awaitsApproval, awaitsTrust, type Review } from '../../trust/review';
 import { hookManager } from '../manageHooks';
-import { showNotice } from '../notices';
+import { showNotice } from '../messages';
 import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
 import type { Buttons } from './buttons';
-import { askInChat } from './proposalCard';
-import { showFullAccessCard, showTrustCard } from './trustCards';
+import { askInChat, showFullAccessCard, showTrustCard } from './cards';
 import type { TurnView } from './turnView';
 
 export interface ChatServices extends Services {
@@ -92,13 +91,13 @@ export class Chat {
 
   setAccess(access: Access): void {
     this.session.setAccess(access);
-    this.services.catalog.chatPasses.add(this.session.pass);
+    this.services.catalog.chats.add(this.session.chat);
     this.acknowledged = undefined;
   }
 
   async end(reason: 'clear' | 'other'): Promise<void> {
     this.lifetime.abort();
-    this.services.catalog.chatPasses.delete(this.session.pass);
+    this.services.catalog.chats.delete(this.session.chat);
     if (this.started) await this.session.end(reason);
   }
 
@@ -108,14 +107,15 @@ export class Chat {
     return new Agent({
       session,
       runner: session.runner,
-      envFile: session.envFile,
+      envFile: session.files.envFile,
       searchScript: context.asAbsolutePath('dist/search.js'),
       protection: protectionOf(
-        session,
+        engine,
+        session.folder,
         [context.globalStorageUri.fsPath],
         () => this.services.catalog.folders,
       ),
-      deniedPaths: (tool) => deniedPaths(session, tool),
+      deniedPaths: (tool) => deniedPaths(engine.loader.groups(session.folder), tool),
       home: engine.places.home,
     });
   }
@@ -128,7 +128,7 @@ export class Chat {
   private async askForTrust(view: TurnView): Promise<void> {
     const { flow, engine } = this.services;
     for (let review = this.review(); review && !view.signal.aborted; review = this.review()) {
-      if (engine.gate.now().passes(review.group, this.session.pass)) return this.informOfFullAccess(review);
+      if (engine.gate().isExempt(review.group, this.session.chat)) return this.informOfFullAccess(review);
       const waits = !this.started && awaitsTrust(review);
       if (!flow.isOpen(review) || (!waits && this.cardShownFor === review.fingerprint)) return;
       this.cardShownFor = review.fingerprint;

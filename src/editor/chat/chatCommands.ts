@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Access } from '../../api';
+import type { Sandbox } from '../../process/sandbox';
 import { choose, PICKER_OPTIONS } from '../picker';
 import type { Chat } from './chat';
 import { plain } from './markdown';
@@ -20,7 +21,12 @@ const MODES: { access: Access; label: string; detail: string }[] = [
   },
 ];
 
-export async function chooseAccess(chat: Chat, typed: string, view: TurnView): Promise<void> {
+export async function chooseAccess(
+  chat: Chat,
+  typed: string,
+  view: TurnView,
+  sandbox: Sandbox,
+): Promise<void> {
   const { session } = chat;
   const named = MODES.find(({ access, label }) =>
     [access, label.toLowerCase()].includes(typed.trim().toLowerCase()),
@@ -35,7 +41,7 @@ export async function chooseAccess(chat: Chat, typed: string, view: TurnView): P
 
   const now = MODES.find(({ access }) => access === session.access);
   view.say(`Access for this chat: **${now?.label}**. ${now?.detail}`);
-  const fault = session.access === 'read-only' ? await session.engine.sandboxFault() : undefined;
+  const fault = session.access === 'read-only' ? await sandbox.fault() : undefined;
   if (fault) view.say(`**Hooks and commands will not run in this chat.** ${plain(fault)}`);
 }
 

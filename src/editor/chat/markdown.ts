@@ -1,4 +1,4 @@
-import { visibleLine, visibleText } from '../../hooks/text';
+import { visibleLine, visibleText } from '../../base/text';
 
 /** Markdown that shows `text` as it is. Every punctuation mark is escaped, which also stops automatic links. */
 export function plain(text: string): string {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Message, Model, ModelRequest, ReplyPart } from '../../agent/model';
-import { messageOf } from '../../hooks/errors';
-import { isRecord } from '../../hooks/values';
+import { messageOf } from '../../base/errors';
+import { isRecord } from '../../base/values';
 import { tokenOf } from '../cancellation';
 
 const JUSTIFICATION = '@hookline uses the model you picked to answer you and work on your project.';

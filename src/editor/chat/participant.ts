@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { signalOf } from '../cancellation';
-import { RESTRICTED, type Services } from '../services';
+import { RESTRICTED } from '../messages';
+import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
 import { Buttons } from './buttons';
 import type { Chat } from './chat';
 import { chooseAccess, chooseFolder } from './chatCommands';
-import { Chats } from './chats';
-import { earlierTurns, lastBookmark } from './history';
+import { Chats, earlierTurns, lastBookmark } from './chats';
 import { code } from './markdown';
 import { adaptModel } from './model';
 import { attachedTools, attachmentsOf } from './references';
@@ -23,7 +23,7 @@ export function registerParticipant(services: Services, flow: TrustFlow): vscode
     view: TurnView,
   ): Promise<Chat> {
     if (command === 'access') {
-      await chooseAccess(chat, prompt, view);
+      await chooseAccess(chat, prompt, view, services.engine.sandbox);
       return chat;
     }
     const current = chat.session.folder;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Attachment } from '../../agent/attachments';
 import type { Tool } from '../../agent/tools/tool';
-import { isRecord } from '../../hooks/values';
+import { isRecord } from '../../base/values';
 import { tokenOf } from '../cancellation';
 import { MANAGE_HOOKS_TOOL } from '../manageHooks';
 

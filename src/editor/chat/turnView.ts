@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { AgentUi, Answer, Question, Step } from '../../agent/ui';
 import type { Notice } from '../../api';
-import { noticeLabel, noticeText, stepOf } from '../../hooks/notices';
-import type { HookQuestion } from '../../hooks/sessionOptions';
-import { count, cut } from '../../hooks/text';
+import { noticeLabel, noticeText, stepOf } from '../../status/notices';
+import type { HookQuestion } from '../../engine/session';
+import { count, cut } from '../../base/text';
 import type { Buttons } from './buttons';
 import { code, codeBlock, codeLines, plain, quote } from './markdown';
 

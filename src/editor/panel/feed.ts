@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../hooks/errors';
-import { visibleLine } from '../../hooks/text';
+import { messageOf } from '../../base/errors';
+import { visibleLine } from '../../base/text';
 import type { ToPanel } from '../../webview/protocol';
-import type { HookFiles } from '../files/hookFiles';
+import type { HookFiles } from '../hookFiles';
 import type { Services } from '../services';
 import { activityView, overviewOf } from './overview';
 
@@ -21,10 +21,10 @@ export class Feed implements vscode.Disposable {
     private readonly files: HookFiles,
     private readonly post: (message: ToPanel) => void,
   ) {
-    const { catalog, runLog, activity, versions } = services;
+    const { catalog, runLog, recentEvents, versions } = services;
     this.subscriptions = vscode.Disposable.from(
       catalog.changed.on(() => this.sendOverview()),
-      activity.changed.on(() => this.sendActivitySoon()),
+      recentEvents.changed.on(() => this.sendActivitySoon()),
       versions.changed.on((file) => {
         if (this.openHistories.has(file)) void this.sendVersions(file);
       }),

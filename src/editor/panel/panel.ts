@@ -1,14 +1,16 @@
+import { randomUUID } from 'node:crypto';
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { isFired } from '../../hooks/events';
+import { AGENTS } from '../../relay/agents/index';
 import { toHost, type ToHost, type ToPanel } from '../../webview/protocol';
-import type { HookFiles } from '../files/hookFiles';
+import { connectionCommand } from '../agents';
+import type { HookFiles } from '../hookFiles';
 import { attempt } from '../messages';
 import { choose, describeHook } from '../picker';
 import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
 import { Feed } from './feed';
-import { pageFor } from './page';
 import { reviewView } from './reviewView';
 import { Tests } from './tests';
 
@@ -71,7 +73,7 @@ export class Panel implements vscode.Disposable {
       nothing: 'There are no hooks to test.',
     });
     if (!placed) return;
-    this.toTest = engine.gate.now().idOf(placed);
+    this.toTest = engine.gate().idOf(placed);
     this.open();
     this.openTest();
   }
@@ -160,14 +162,34 @@ export class Panel implements vscode.Disposable {
         return this.tests.run(message.hookId, message.event);
       case 'cancelTest':
         return this.tests.cancel(message.hookId);
-      case 'copilot':
-        return vscode.commands.executeCommand(
-          message.connect ? 'hookline.connectCopilot' : 'hookline.disconnectCopilot',
-        );
+      case 'connect':
+        if (!AGENTS.some(({ name }) => name === message.agent)) return;
+        return vscode.commands.executeCommand(connectionCommand(message.agent, message.on));
       case 'why':
         return vscode.commands.executeCommand('hookline.why');
       case 'rescan':
         return catalog.rescan();
     }
   }
+}
+
+/** The page that the Preact app starts in. It may load its own script and styles, and nothing else. */
+export function pageFor(webview: vscode.Webview, dist: vscode.Uri): string {
+  const nonce = randomUUID();
+  // The toolkit tests for a CSS feature with a style element, and reads its nonce from the `csp-nonce` tag.
+  const styleNonce = randomUUID();
+  const url = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${styleNonce}'; img-src data:; base-uri 'none'; form-action 'none'`;
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <meta property="csp-nonce" content="${styleNonce}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>Hooks Settings</title>
+    <link rel="stylesheet" nonce="${styleNonce}" href="${url('webview.css')}">
+  </head>
+  <body><script nonce="${nonce}" src="${url('webview.js')}"></script></body>
+</html>`;
 }

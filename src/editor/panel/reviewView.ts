@@ -1,26 +1,28 @@
+import { visibleLine } from '../../base/text';
+import { hookOptions } from '../../hooks/describe';
 import { commandLine } from '../../hooks/hook';
 import { hooksOf, type PlacedHook } from '../../hooks/sources/group';
-import { visibleLine } from '../../hooks/text';
-import { hookChanges, scriptChange } from '../../trust/changes';
-import { awaitsApproval, hookOptions, trustQuestion, type Review } from '../../trust/review';
+import { hookChanges, scriptChange } from '../../status/changes';
+import { factsOf } from '../../status/hookFacts';
+import { trustQuestion } from '../../status/trustQuestion';
+import { chatFoldersOf } from '../../status/workspace';
+import { awaitsApproval, type Review } from '../../trust/review';
 import type { ReviewView } from '../../webview/protocol';
 import type { Services } from '../services';
-import { factsOf } from '../hookFacts';
-import { chatFoldersOf } from '../workspaceGroups';
 
 export async function reviewView(
   review: Review,
   { engine, approvals, catalog }: Services,
 ): Promise<ReviewView> {
   const { group, trust, fingerprint } = review;
-  const judge = engine.gate.now();
+  const gate = engine.gate();
   const { folders } = catalog;
   const open = awaitsApproval(review);
   const { title, body } = trustQuestion(review);
   const unapproved = review.scripts.filter((script) => !script.approved);
   const onlyScripts = open && trust === 'trusted';
   const startsUnapproved = (placed: PlacedHook): boolean =>
-    chatFoldersOf(group, folders).some((folder) => judge.trustHold(placed, folder) === 'script-changed');
+    chatFoldersOf(group, folders).some((folder) => gate.trustHold(placed, folder) === 'script-changed');
 
   return {
     groupKey: group.key,
@@ -29,15 +31,15 @@ export async function reviewView(
     body: open ? body : visibleLine(group.path),
     action: open ? (onlyScripts ? 'Approve' : 'Trust') : undefined,
     firstTime: trust === 'untrusted',
-    hookChanges: trust === 'changed' ? await hookChanges(review, judge.decisions, approvals.blobs) : [],
+    hookChanges: trust === 'changed' ? await hookChanges(review, gate.decisions, approvals.blobs) : [],
     scriptChanges: await Promise.all(
-      unapproved.map((script) => scriptChange(script, judge.decisions, approvals.blobs)),
+      unapproved.map((script) => scriptChange(script, gate.decisions, approvals.blobs)),
     ),
     hooks: hooksOf(group)
       .filter((placed) => !onlyScripts || startsUnapproved(placed))
       // The review alone shows commands whole and unredacted.
       .map((placed) => ({
-        ...factsOf(placed, judge, folders),
+        ...factsOf(placed, gate, folders),
         options: hookOptions(placed.hook),
         command: visibleLine(commandLine(placed.hook)),
       })),

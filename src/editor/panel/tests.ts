@@ -1,16 +1,17 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../hooks/errors';
-import { parseEvent } from '../../hooks/eventSchema';
+import { messageOf } from '../../base/errors';
+import { cut, visibleText } from '../../base/text';
+import { sampleEventFor } from '../../engine/sample';
+import { type Trial, tryHook } from '../../engine/trial';
+import { entryOf } from '../../hooks/describe';
+import { parseEvent } from '../../hooks/events';
 import { redactOutput } from '../../hooks/redact';
 import type { PlacedHook } from '../../hooks/sources/group';
-import { cut, visibleText } from '../../hooks/text';
-import { sampleEventFor } from '../../hooks/trial/sample';
-import { tryHook, type Trial } from '../../hooks/trial/trial';
+import { limitedTo } from '../../status/workspace';
 import type { Hold } from '../../trust/gate';
-import { entryOf } from '../../trust/listing';
 import type { TestResult, ToPanel } from '../../webview/protocol';
-import { RESTRICTED, type Services } from '../services';
-import { limitedTo } from '../workspaceGroups';
+import { RESTRICTED } from '../messages';
+import type { Services } from '../services';
 
 const MAX_SHOWN_CHARS = 10_000;
 /** A dialog cannot show a longer command whole. */

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { realPath } from '../../hooks/paths';
+import { realPath } from '../../base/paths';
+import { trustQuestion } from '../../status/trustQuestion';
 import { faultMessage } from '../../trust/decisions';
-import { trustQuestion, type Review } from '../../trust/review';
+import type { Review } from '../../trust/review';
 import { notificationText } from '../messages';
 import type { Services } from '../services';
 import { answersTo, type TrustFlow } from './trustFlow';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { Signal } from '../../hooks/signal';
+import { Signal } from '../../base/signal';
 import { awaitsApproval, type Review } from '../../trust/review';
 import { attempt, inform, warn } from '../messages';
 import type { Services } from '../services';

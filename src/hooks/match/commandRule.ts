@@ -1,7 +1,7 @@
 import type { SyntaxNode } from 'unbash';
 import { parseShell, type ShellLine } from '../shell/line';
 import { MAX_WRAPPERS, unwrap } from '../shell/wrappers';
-import { getOrAdd, memoize } from '../values';
+import { getOrAdd, memoize } from '../../base/values';
 
 /** Parsing holds up the editor, so a longer line matches unparsed. */
 const MAX_PARSED_CHARS = 256 * 1024;

@@ -1,6 +1,6 @@
-import { messageOf } from '../errors';
-import { getOrAdd } from '../values';
-import { isOutOfTime, withinTimeLimit } from './timeLimit';
+import { messageOf } from '../../base/errors';
+import { getOrAdd } from '../../base/values';
+import { isOutOfTime, withinTimeLimit } from '../../base/timeLimit';
 
 /** The tools of `@hookline`, which Copilot's are translated to as well. */
 export const CORE_TOOLS = ['Bash', 'Read', 'Write', 'Edit', 'Glob', 'Grep'];

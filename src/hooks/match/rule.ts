@@ -1,5 +1,5 @@
 import type { ToolInput } from '../../api';
-import { memoize } from '../values';
+import { memoize } from '../../base/values';
 import { commandMatches, commandPlainlyFits } from './commandRule';
 import { sameName } from './matcher';
 import { pathMatches, routesTo, type Bases } from './pathRule';

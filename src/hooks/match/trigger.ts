@@ -1,7 +1,7 @@
 import type { HookEvent } from '../../api';
 import { subjectOf, toolOf } from '../events';
 import type { Trigger } from '../hook';
-import { memoize } from '../values';
+import { memoize } from '../../base/values';
 import { testMatcher } from './matcher';
 import type { Bases } from './pathRule';
 import { Call, parseRule } from './rule';

@@ -1,7 +1,7 @@
-import { quoteWord, type Behaviour } from '../hook';
-import { memoize } from '../values';
+import { quoteWord } from '../../base/text';
+import { memoize, memoizeText } from '../../base/values';
+import type { Behaviour } from '../hook';
 import { parseShell, type Scope, type ShellLine } from './line';
-import { sharedByText } from './sharedByText';
 import { startedBy } from './started';
 
 export const PLACEHOLDER = /\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA)\}/g;
@@ -17,7 +17,7 @@ export function usesPowerShell(hook: Behaviour): boolean {
 }
 
 /** An edit makes every hook of its file anew. The unchanged ones keep their line, and what is known about it. */
-const lineOf = sharedByText(parseWithNested);
+const lineOf = memoizeText(parseWithNested);
 
 /** What a hook runs, as shell commands: those in `bash -c '…'` and `eval` included. */
 export const lineOfHook = memoize((hook: Behaviour): ShellLine => {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Behaviour } from '../hook';
-import { getOrAdd, memoize, uniqueBy } from '../values';
+import { getOrAdd, memoize, uniqueBy } from '../../base/values';
 import { expand, fewest, type Variables } from './expand';
 import { lineOfHook } from './hookLine';
 import { programName, toWord, type Scope, type ShellLine } from './line';

@@ -1,7 +1,7 @@
 import type { Hook, Problem } from '../hook';
-import type { Format } from '../parse/format';
-import type { HooksFile } from '../parse/hooksFile';
-import { getOrAdd, memoize } from '../values';
+import type { Format } from '../formats/table';
+import type { HooksFile } from '../formats/hooksFile';
+import { getOrAdd, memoize } from '../../base/values';
 
 export type GroupKind = 'managed' | 'personal' | 'tool' | 'folder' | 'plugin';
 

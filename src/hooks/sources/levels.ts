@@ -1,4 +1,4 @@
-import { isClaudeCode } from '../parse/format';
+import { isClaudeCode } from '../formats/table';
 import type { Group, GroupFile } from './group';
 
 export type Level = 'managed' | 'user' | 'folder';

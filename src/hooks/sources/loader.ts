@@ -1,5 +1,5 @@
 import type { Places } from '../places';
-import { addIfNew, getOrAdd } from '../values';
+import { addIfNew, getOrAdd } from '../../base/values';
 import { standsFor, type Group, type GroupFile, type Source } from './group';
 import { applySettings, type Level, type Levels } from './levels';
 import { Plugins } from './plugins';

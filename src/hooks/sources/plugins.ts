@@ -1,13 +1,15 @@
 import path from 'node:path';
-import { FileCache } from '../fileCache';
+import { FileCache, type FileContent } from '../../base/fileCache';
+import { isInside, realPath } from '../../base/paths';
+import { uniqueBy } from '../../base/values';
+import { Document, field, itemsOf, propertiesOf, stringOf, Unreadable } from '../formats/document';
+import { type HooksFile, readHooksTree, textOf, unreadableFile } from '../formats/hooksFile';
+import { jsonTree } from '../formats/jsonTree';
 import { MAX_FILE_BYTES } from '../limits';
-import { readInstalls, type Install, type Installs } from '../parse/installs';
-import { isInside } from '../paths';
 import type { Places } from '../places';
-import { uniqueBy } from '../values';
-import { WHOLE_GROUP, type Group, type GroupFile } from './group';
-import { levelEnabling, unknownSettings, type Level, type Levels } from './levels';
-import { realPathOfFile, type Reader } from './reader';
+import { type Group, type GroupFile, WHOLE_GROUP } from './group';
+import { type Level, levelEnabling, type Levels, unknownSettings } from './levels';
+import { type Reader, realPathOfFile } from './reader';
 
 export const PLUGIN_HOOKS_FILE = 'hooks/hooks.json';
 export const PLUGIN_MANIFEST = '.claude-plugin/plugin.json';
@@ -112,4 +114,42 @@ function installFor(
   const general = installs.find((install) => install.id === id && !install.project);
   const local = installs.find((install) => install.id === id && install.project === folder);
   return level === 'folder' ? (local ?? general) : (general ?? local);
+}
+
+export interface Install {
+  id: string;
+  root: string;
+  /** The one project that it was installed for, if any. */
+  project?: string;
+  /** What its marketplace entry declares. */
+  entry?: HooksFile;
+}
+
+export interface Installs {
+  installs: Install[];
+  fault?: HooksFile;
+}
+
+/** Reads Claude Code's `installed_plugins.json`. */
+export function readInstalls(content: FileContent, file: string): Installs {
+  let document = new Document(file, '');
+  try {
+    document = new Document(file, textOf(content));
+    const installs = propertiesOf(field(jsonTree(document), 'plugins')).flatMap(({ name: id, value }) =>
+      itemsOf(value).flatMap((node): Install[] => {
+        const root = stringOf(field(node, 'installPath'));
+        if (!root || !path.isAbsolute(root)) return [];
+        const project = stringOf(field(node, 'projectPath'));
+        const declared = field(node, 'entryDeclarations');
+        const entry =
+          field(declared, 'hooks') &&
+          readHooksTree(new Document(file, document.text), 'manifest', () => declared);
+        return [{ id, root: realPath(root), project: project && realPath(project), entry }];
+      }),
+    );
+    return { installs };
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    return { installs: [], fault: unreadableFile(document, 'manifest', error) };
+  }
 }

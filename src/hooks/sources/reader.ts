@@ -1,12 +1,11 @@
 import path from 'node:path';
-import { FileCache } from '../fileCache';
+import { DirectoryCache, FileCache } from '../../base/fileCache';
+import { realPath } from '../../base/paths';
+import { getOrAdd, memoize } from '../../base/values';
+import { Document, Unreadable } from '../formats/document';
+import { type HooksFile, readHooksFile, unreadableFile } from '../formats/hooksFile';
+import type { Format } from '../formats/table';
 import { MAX_FILE_BYTES } from '../limits';
-import { Document, Unreadable } from '../parse/document';
-import type { Format } from '../parse/format';
-import { readHooksFile, unreadableFile, type HooksFile } from '../parse/hooksFile';
-import { realPath } from '../paths';
-import { getOrAdd, memoize } from '../values';
-import { DirectoryCache } from './directoryCache';
 import type { GroupFile, Source, SourceDirectory } from './group';
 
 const MAX_REMEMBERED = 5000;

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { TOOL_NAMES } from '../parse/format';
-import { STRAY_FILE } from '../parse/strayFile';
-import { isInside, realPath, toPosix } from '../paths';
+import { isInside, realPath, toPosix } from '../../base/paths';
+import { STRAY_FILE } from '../formats/hooksFile';
+import { FORMATS } from '../formats/table';
 import type { Places } from '../places';
 import { folderKey, type Source } from './group';
 
@@ -34,7 +34,7 @@ function toolSources(places: Places): Source[] {
   const tool = (format: 'claude' | 'dynamo' | 'craft', root: string, names: string[]): Source => ({
     kind: 'tool',
     key: `tool:${format}:${realPath(root)}`,
-    title: `Your ${TOOL_NAMES[format]} hooks`,
+    title: `Your ${FORMATS[format].tool} hooks`,
     path: root,
     files: names.map((name) => ({ name, format })),
   });

@@ -1,0 +1,85 @@
+// Atomic writes are done here, since write-file-atomic will not do: on a nearly full disk it renames a file that was written only in part,
+// and what a crash leaves of its temporary files cannot be told from a user's backups.
+import { randomUUID } from 'node:crypto';
+import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { codeOf } from './errors';
+import { realPath } from './paths';
+
+/** Names the process that writes it. */
+const TEMPORARY = /^\.hookline-(\d+)-[\da-f-]{36}\.tmp$/;
+
+/**
+ * A crash or a full disk leaves the old content or the new, never a mix.
+ * Links and the owner are kept, and so is the mode unless one is given.
+ */
+export async function writeAtomically(file: string, data: string | Buffer, mode?: number): Promise<void> {
+  const target = realPath(file);
+  await sweepBeside(target);
+  const old = await stat(target).catch(() => undefined);
+  const finalMode = mode ?? old?.mode;
+  const temporary = path.join(path.dirname(target), `.hookline-${process.pid}-${randomUUID()}.tmp`);
+  const handle = await open(temporary, 'wx', finalMode);
+  try {
+    try {
+      await handle.writeFile(data);
+      // Not every user may set these, and not every file system has them.
+      if (old) await handle.chown(old.uid, old.gid).catch(() => undefined);
+      if (finalMode !== undefined) await handle.chmod(finalMode).catch(() => undefined);
+      await handle.sync();
+    } finally {
+      await handle.close();
+    }
+    await rename(temporary, target);
+  } catch (error) {
+    await discard(temporary);
+    throw error;
+  }
+}
+
+/** Deletes what processes that died while writing have left in the file's folder. */
+export async function sweepBeside(file: string): Promise<void> {
+  const folder = path.dirname(realPath(file));
+  for (const name of await readdir(folder).catch(() => [])) {
+    const writer = TEMPORARY.exec(name)?.[1];
+    if (writer && !isAlive(Number(writer))) await discard(path.join(folder, name));
+  }
+}
+
+// What cannot be deleted now is tried again by a later sweep.
+function discard(file: string): Promise<void> {
+  return rm(file, { force: true }).catch(() => undefined);
+}
+
+export async function makePrivateParent(file: string): Promise<void> {
+  await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
+}
+
+/** Writes a file that only the user can read. A crash leaves the old content or the new, never a mix. */
+export async function writePrivate(file: string, data: string | Buffer, mode = 0o600): Promise<void> {
+  await makePrivateParent(file);
+  await writeAtomically(file, data, mode);
+}
+
+/** The bytes of a file, or undefined if it does not exist. */
+export function readIfPresent(file: string): Promise<Buffer | undefined> {
+  return readFile(file).catch((error: unknown) => {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw error;
+  });
+}
+
+/** Whether a process has this id, even one of another user's. */
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+/** UTF-8, or what a byte-order mark says. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, 'utf-8');
+}

@@ -1,0 +1,6 @@
+import { createHash } from 'node:crypto';
+
+/** SHA-256 cut to 160 bits, which keeps stored trust small and is still out of reach of a forger. */
+export function hash(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex').slice(0, 40);
+}

@@ -1,0 +1,39 @@
+import type { Choice, Proposal } from '../../agent/manage/manager';
+import { count } from '../../base/text';
+import { hookLine } from '../../hooks/describe';
+import { type Group, hooksOf } from '../../hooks/sources/group';
+import { trustQuestion } from '../../status/trustQuestion';
+import type { Review } from '../../trust/review';
+import { answersTo, type TrustFlow } from '../trust/trustFlow';
+import { code, codeBlock, plain } from './markdown';
+import type { TurnView } from './turnView';
+
+export function showTrustCard(view: TurnView, review: Review, flow: TrustFlow): void {
+  const { title, body, lines, complete } = trustQuestion(review);
+  const items = lines.map((line, index) => (index < 5 ? `- ${code(line)}` : `\n${line}`));
+  view.say([`**${plain(title)}**`, plain(body), items.join('\n')].join('\n\n'));
+  const shown = flow.shown(review, complete);
+  for (const answer of answersTo(review)) {
+    view.stream.button({ title: answer, command: 'hookline.answerTrust', arguments: [answer, shown] });
+  }
+}
+
+/** Informs only. It lists every hook whole, as they run without a review. */
+export function showFullAccessCard(view: TurnView, group: Group): void {
+  const hooks = hooksOf(group).map(({ hook }) => hook);
+  const title = `Full access: ${count(hooks.length, 'project hook')} ${hooks.length === 1 ? 'runs' : 'run'} in this session`;
+  view.say([`**${title}**`, hooks.map((hook) => `- ${code(hookLine(hook))}`).join('\n')].join('\n\n'));
+}
+
+/** Shows a change to a hooks file for approval. Gives undefined for a refusal. */
+export async function askInChat(
+  view: TurnView,
+  { title, hooks, notes, diff, choices }: Proposal,
+): Promise<Choice | undefined> {
+  const listed = hooks.map(
+    ({ sign, lines }) => `${sign === '+' ? 'New' : 'Old'}: ${lines.map(code).join('  \n')}`,
+  );
+  view.say([`**${plain(title)}**`, ...listed, codeBlock(diff, 'diff'), ...notes.map(plain)].join('\n\n'));
+  const answer = await view.choose([...choices, 'Refuse']);
+  return choices.find((choice) => choice === answer);
+}

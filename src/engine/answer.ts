@@ -1,0 +1,203 @@
+import type { Decision, RunResult, ToolInput } from '../api';
+import { count, cut } from '../base/text';
+import { isRecord, parseRecord } from '../base/values';
+import { kindOf } from '../hooks/events';
+import type { Behaviour } from '../hooks/hook';
+import { MAX_REMINDER_CHARS } from '../hooks/limits';
+import type { JobResult } from '../process/runner';
+import type { HookPowers } from '../trust/decisions';
+import {
+  type Json,
+  LOOKS_LIKE_REFUSAL,
+  refusalIn,
+  specificOutputOf,
+  strayRefusalIn,
+  strayStopIn,
+  textIn,
+} from './refusal';
+
+/** What one run of one hook says. */
+export interface Answer {
+  result: RunResult;
+  decision: Decision;
+  reason: string;
+  context?: string;
+  updatedInput?: ToolInput;
+  /** For the user, not the model. */
+  message?: string;
+  /** How the hook failed, as a sentence. */
+  failure?: string;
+  warnings: string[];
+}
+
+const RESULTS = { ask: 'asked', block: 'blocked', halt: 'halted' } as const;
+const NO_REASON = 'The hook gave no reason.';
+
+export function readAnswer(hook: Behaviour, run: JobResult, powers: HookPowers): Answer {
+  const answer: Answer = { result: 'ran', decision: 'proceed', reason: '', warnings: [] };
+  if (run.end === 'cancelled') return { ...answer, result: 'cancelled' };
+  if (run.cut) answer.warnings.push('Its output was too long: only the first and last 512 KiB were read.');
+
+  const stdout = run.stdout.trim();
+  const json = stdout.startsWith('{') ? parseRecord(stdout) : undefined;
+  if (json) readFields(answer, json, hook.event, powers);
+  const refused = readRefusal(answer, hook, run, json, powers);
+  // Quotes in a reason that was pasted in unescaped are the usual way for a refusal to break.
+  const triedToRefuse = !kindOf(hook.event).opensSession && LOOKS_LIKE_REFUSAL.test(stdout);
+  if (!refused) readFailure(answer, hook, run, !json && (stdout.startsWith('{') || triedToRefuse));
+  if (!refused && !answer.failure) warnOfUnread(answer, run, json);
+
+  const plainReminder = !json && !refused && !answer.failure && kindOf(hook.event).printsReminders;
+  if (plainReminder && stdout) answer.context = stdout;
+  const stop = json ?? (powers === 'limited' ? strayStopIn(run.stdout) : undefined);
+  if (stop?.continue === false) readHalt(answer, stop, powers);
+
+  answer.reason = bounded(answer, 'reason', answer.reason);
+  answer.context &&= bounded(answer, 'reminder', answer.context);
+  if (answer.result === 'ran' && answer.context) answer.result = 'reminded';
+  return hook.async ? withoutDecision(answer) : answer;
+}
+
+/** An async hook decides nothing: its objection reaches the model as a reminder. */
+function withoutDecision(answer: Answer): Answer {
+  const objection = answer.decision === 'block' || answer.decision === 'ask' ? answer.reason : undefined;
+  const context = [answer.context, objection].filter(Boolean).join('\n') || undefined;
+  return { ...answer, decision: 'proceed', updatedInput: undefined, context };
+}
+
+/** True if the hook blocks or asks. */
+function readRefusal(
+  answer: Answer,
+  hook: Behaviour,
+  run: JobResult,
+  json: Json | undefined,
+  powers: HookPowers,
+): boolean {
+  const refusal = json
+    ? refusalIn(json, hook.event)
+    : strayRefusalIn(run.stdout, hook.event, powers === 'full');
+  if (refusal?.flaw)
+    answer.warnings.push(`Its refusal ${refusal.flaw}. It counts here, but Claude Code may miss it.`);
+
+  const failed = run.exitCode !== 0;
+  const [stdout, stderr] = [json || refusal ? '' : run.stdout.trim(), run.stderr.trim()];
+  if (hook.anyExitBlocks && failed && run.end === 'exited') {
+    decide(answer, 'block', refusal?.reason || [stdout, stderr].filter(Boolean).join('\n') || NO_REASON);
+    return true;
+  }
+  if (run.exitCode === 2 || refusal?.decision === 'block' || (refusal && failed && failsClosed(hook))) {
+    decide(answer, 'block', refusal?.reason || stderr || stdout || NO_REASON);
+    return true;
+  }
+  if (!refusal) return false;
+
+  if (!kindOf(hook.event).guards) {
+    answer.warnings.push(
+      `It asked for approval, but on ${hook.event} there is no step to approve. ${refusal.reason}`.trim(),
+    );
+    return false;
+  }
+  decide(answer, 'ask', refusal.reason || 'A hook asks for your approval.');
+  return true;
+}
+
+/** An answer in the wrong place is not obeyed, and its author must learn that. */
+function warnOfUnread(answer: Answer, { stdout, stderr }: JobResult, json: Json | undefined): void {
+  if (LOOKS_LIKE_REFUSAL.test(stderr))
+    answer.warnings.push('Its refusal was ignored: JSON is read from stdout, not stderr.');
+  if (!json && /"hookSpecificOutput"\s*:|"continue"\s*:\s*false/.test(stdout)) {
+    answer.warnings.push('Its JSON answer was not used, because there is other output beside it.');
+  }
+}
+
+function decide(answer: Answer, decision: keyof typeof RESULTS, reason: string): void {
+  answer.result = RESULTS[decision];
+  answer.decision = decision;
+  answer.reason = reason;
+}
+
+function failsClosed(hook: Behaviour): boolean {
+  return hook.onFailure === 'block' && !kindOf(hook.event).endsTurn && !hook.async;
+}
+
+function readFailure(answer: Answer, hook: Behaviour, run: JobResult, brokenJson: boolean): void {
+  const detail = cut(run.stderr.trim() || run.stdout.trim(), 2000);
+  const fail = (result: RunResult, what: string): void => {
+    answer.result = result;
+    answer.failure = detail ? `${what}: ${detail}` : `${what}.`;
+    answer.decision = failsClosed(hook) ? 'block' : 'proceed';
+    if (failsClosed(hook)) answer.reason = `A hook that must succeed did not. ${answer.failure}`;
+  };
+  if (run.end === 'could-not-run') fail('could-not-run', 'Could not run');
+  else if (run.end === 'timed-out') fail('timed-out', `Timed out after ${hook.timeoutMs / 1000} s`);
+  else if (run.exitCode !== 0) fail('failed', `Failed with exit code ${run.exitCode}`);
+  else if (brokenJson) fail('failed', 'Its answer is not valid JSON');
+}
+
+function readHalt(answer: Answer, json: Json, powers: HookPowers): void {
+  const reason = textIn(json.stopReason) || answer.reason || 'A hook ended the turn.';
+  if (powers === 'full') return decide(answer, 'halt', reason);
+  answer.warnings.push(
+    `It asked to stop, which hookline.hookPowers "limited" does not allow: ${cut(reason, 500)}`,
+  );
+  if (answer.decision === 'allow') answer.decision = 'proceed';
+  if (answer.result === 'ran') answer.result = 'halted';
+}
+
+function bounded(answer: Answer, what: string, text: string): string {
+  if (text.length <= MAX_REMINDER_CHARS) return text;
+  const note = `cut from ${count(text.length, 'character')} to ${MAX_REMINDER_CHARS.toLocaleString('en-US')}`;
+  answer.warnings.push(`Its ${what} was ${note}.`);
+  return `${text.slice(0, MAX_REMINDER_CHARS)}\n[This ${what} was ${note}.]`;
+}
+
+/** Reads the fields that, unlike a refusal, count only in their proper place. */
+export function readFields(answer: Answer, json: Json, event: string, powers: HookPowers): void {
+  answer.message = cut(textIn(json.systemMessage), MAX_REMINDER_CHARS) || undefined;
+  if (kindOf(event).permits && json.decision === 'approve') answer.decision = 'allow';
+
+  const specific = specificOutputOf(json);
+  const wellFormed = specific.hookEventName === event;
+  const misplaced = misplacedFields(json, specific, wellFormed);
+  for (const name of misplaced) {
+    answer.warnings.push(
+      `Its "${name}" was ignored: it belongs in "hookSpecificOutput" with "hookEventName": "${event}".`,
+    );
+  }
+
+  if (wellFormed) answer.context = textIn(specific.additionalContext) || undefined;
+  if (wellFormed && kindOf(event).permits) {
+    readPermission(answer, specific.permissionDecision, refusalIn(json, event) !== undefined);
+    readRewrite(answer, specific.updatedInput, powers);
+  }
+  // An allow is meant for the rewritten input, not for the one that would run.
+  if (misplaced.includes('updatedInput')) answer.decision = 'proceed';
+}
+
+function misplacedFields(json: Json, specific: Json, wellFormed: boolean): string[] {
+  const wrongPlaces = wellFormed ? [json] : [json, specific];
+  const lost = ['additionalContext', 'updatedInput'].filter(
+    (name) => wrongPlaces.some((place) => place[name]) && !(wellFormed && specific[name]),
+  );
+  const allowLost = wrongPlaces.some((place) => place.permissionDecision === 'allow');
+  return allowLost ? [...lost, 'permissionDecision'] : lost;
+}
+
+function readPermission(answer: Answer, permission: unknown, refuses: boolean): void {
+  if (permission === 'allow') answer.decision = 'allow';
+  else if (permission != null && !refuses) {
+    answer.decision = 'proceed';
+    answer.warnings.push(`Its "permissionDecision" was ignored: it must be "allow", "deny" or "ask".`);
+  }
+}
+
+function readRewrite(answer: Answer, input: unknown, powers: HookPowers): void {
+  if (input == null) return;
+  if (isRecord(input) && powers === 'full') {
+    answer.updatedInput = input;
+    return;
+  }
+  answer.decision = 'proceed';
+  const why = isRecord(input) ? 'hookline.hookPowers is "limited"' : 'it must be an object';
+  answer.warnings.push(`Its "updatedInput" was not used: ${why}.`);
+}

@@ -1,0 +1,94 @@
+import PQueue from 'p-queue';
+import type { RunResult } from '../api';
+import { Signal } from '../base/signal';
+import { MAX_ASYNC_HOOKS } from '../hooks/limits';
+import type { Places } from '../hooks/places';
+import { Loader } from '../hooks/sources/loader';
+import type { Runner } from '../process/runner';
+import { Sandbox } from '../process/sandbox';
+import type { DecisionSource } from '../trust/decisions';
+import { type Gate, gateOn } from '../trust/gate';
+import type { HookReason } from './plan';
+import { HookSession, type HookSessionOptions } from './session';
+
+/** One run of one hook, for the history. It holds nothing of the event's input. */
+export interface Run {
+  hookId: string;
+  at: number;
+  agent: string;
+  tool?: string;
+  result: RunResult;
+  exitCode: number | null;
+  ms: number;
+  /** The reason of a refusal, or the error output of a failure. */
+  detail?: string;
+  test?: boolean;
+}
+
+/** What became of each hook that was listening for an event. */
+export interface EventTrace {
+  at: number;
+  agent: string;
+  folder?: string;
+  event: string;
+  subject?: string;
+  hooks: [id: string, reason: HookReason][];
+}
+
+/** What all sessions share: the hook files, the user's decisions, and a way to start processes. */
+export class Engine {
+  readonly loader: Loader;
+  readonly gate: () => Gate;
+  readonly sandbox: Sandbox;
+  readonly asyncHooks = new PQueue({ concurrency: MAX_ASYNC_HOOKS });
+  readonly sessions = new Set<HookSession>();
+
+  readonly ran = new Signal<Run>();
+  readonly fired = new Signal<EventTrace>();
+  /** The status message of the running hook that started last, if any has one. */
+  readonly status = new Signal<string | undefined>();
+  private readonly statuses = new Set<{ message: string }>();
+
+  constructor(
+    readonly places: Places,
+    decisions: DecisionSource,
+    readonly runner: Runner,
+  ) {
+    this.loader = new Loader(places, (key) => decisions.current().grant(key) !== undefined);
+    this.gate = gateOn(decisions, places.home);
+    this.sandbox = new Sandbox(runner, [places.home, places.hooklineHome, places.claudeHome]);
+  }
+
+  /** A session on which nothing has been fired yet. */
+  session(options: HookSessionOptions): HookSession {
+    const session = new HookSession(this, options);
+    if (session.folder !== undefined) this.sandbox.projects.add(session.folder);
+    return session;
+  }
+
+  /** Shows the message until the returned function is called. */
+  showStatus(message: string | undefined): () => void {
+    if (!message) return () => undefined;
+    const status = { message };
+    this.statuses.add(status);
+    this.status.emit(message);
+    return () => {
+      this.statuses.delete(status);
+      this.status.emit([...this.statuses].at(-1)?.message);
+    };
+  }
+
+  /** Ends every session, giving their last hooks `budgetMs` between them, and then every process. */
+  async shutDown(budgetMs: number): Promise<void> {
+    const budget = AbortSignal.timeout(budgetMs);
+    const timeUp = new Promise((resolve) => budget.addEventListener('abort', resolve));
+    const sessions = [...this.sessions];
+    const ended = Promise.allSettled(sessions.map((session) => session.end('other', budget)));
+    await Promise.race([
+      ended.then(() => (sessions.length > 0 ? this.asyncHooks.onIdle() : undefined)),
+      timeUp,
+    ]);
+    await this.runner.dispose();
+    await ended;
+  }
+}

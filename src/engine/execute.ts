@@ -1,0 +1,136 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import path from 'node:path';
+import type { Access, HookEvent, ToolInput } from '../api';
+import { messageOf } from '../base/errors';
+import { getOrAdd, memoize } from '../base/values';
+import { kindOf, toolOf } from '../hooks/events';
+import type { Hook } from '../hooks/hook';
+import { MAX_EVENT_BYTES } from '../hooks/limits';
+import type { Bases } from '../hooks/match/pathRule';
+import type { Places } from '../hooks/places';
+import { PLACEHOLDER } from '../hooks/shell/hookLine';
+import { startedScripts } from '../hooks/shell/scripts';
+import { type PlacedHook, pluginRootOf } from '../hooks/sources/group';
+import { pluginDataFolder } from '../hooks/sources/plugins';
+import { type JobResult, notRun, type Runner } from '../process/runner';
+import type { HookPowers } from '../trust/decisions';
+import { type Answer, readAnswer } from './answer';
+import type { SessionFiles } from './sessionFiles';
+
+/** One run of one hook. */
+export interface Execution {
+  stdin: string;
+  result: JobResult;
+  answer: Answer;
+  /** Why a failure of this run may not be the hook's own fault. */
+  excuse?: string;
+}
+
+/** What a hook's process needs of its chat. */
+export interface ChatRuntime extends Bases {
+  id: string;
+  access: Access;
+  transcriptPath: string;
+  powers: HookPowers;
+  places: Places;
+  runner: Pick<Runner, 'run'>;
+  files: SessionFiles;
+}
+
+const TOO_LARGE = `The event is larger than ${MAX_EVENT_BYTES / 2 ** 20} MiB.`;
+
+const PERMISSION_MODES: Record<Access, string> = {
+  'read-only': 'plan',
+  ask: 'default',
+  full: 'bypassPermissions',
+};
+
+/** An event may be megabytes long, so its hooks share one text. */
+const stdinsOf = memoize<HookEvent, Map<unknown, string>>(() => new Map());
+
+/** Runs a hook that the gate has let through, and reads its answer. */
+export async function execute(
+  placed: PlacedHook,
+  event: HookEvent,
+  chat: ChatRuntime,
+  signal?: AbortSignal,
+): Promise<Execution> {
+  const { hook } = placed;
+  const stdin = getOrAdd(stdinsOf(event), hook.camelCaseInput, () => stdinFor(hook, event, chat));
+  const tooLarge = stdin.length > MAX_EVENT_BYTES / 3 && Buffer.byteLength(stdin) > MAX_EVENT_BYTES;
+  const result = tooLarge ? notRun(TOO_LARGE) : await start(placed, stdin, chat, signal);
+
+  const answer = readAnswer(hook, result, chat.powers);
+  answer.updatedInput &&= withAbsolutePath(answer.updatedInput, chat.cwd);
+  if (result.exitCode === 2 && answer.decision === 'block')
+    answer.reason += missingScriptHint(placed, result, chat);
+
+  if (tooLarge) return { stdin, result, answer, excuse: `${TOO_LARGE} No guard has checked it.` };
+  if (chat.access !== 'read-only') return { stdin, result, answer };
+  return {
+    stdin,
+    result,
+    answer,
+    excuse: 'This guard failed, perhaps because a read-only chat does not let it write.',
+  };
+}
+
+/** A guard that looks for `/.env` must not be passed by `.env` or `src/../.env`. */
+export function withAbsolutePath(input: ToolInput, cwd: string): ToolInput {
+  const file = input.file_path;
+  return typeof file === 'string' && file !== '' ? { ...input, file_path: path.resolve(cwd, file) } : input;
+}
+
+function stdinFor({ camelCaseInput }: Hook, event: HookEvent, chat: ChatRuntime): string {
+  const tool = camelCaseInput ? toolOf(event) : undefined;
+  const aliases = tool && {
+    toolName: tool.tool_name,
+    toolInput: { path: tool.tool_input.file_path, ...tool.tool_input },
+  };
+  const stdin = {
+    session_id: chat.id,
+    cwd: chat.cwd,
+    ...event,
+    transcript_path: chat.transcriptPath,
+    permission_mode: PERMISSION_MODES[chat.access],
+    ...aliases,
+  };
+  // The line break lets a shell's `read` succeed.
+  return `${JSON.stringify(stdin)}\n`;
+}
+
+/** Event data goes on stdin only, so none of it is ever read as shell text. */
+async function start(
+  { group, hook }: PlacedHook,
+  stdin: string,
+  { cwd, places, runner, files }: ChatRuntime,
+  signal?: AbortSignal,
+): Promise<JobResult> {
+  try {
+    const env: Record<string, string> = { CLAUDE_PROJECT_DIR: cwd };
+    if (group.kind === 'plugin') {
+      env.CLAUDE_PLUGIN_ROOT = group.path;
+      env.CLAUDE_PLUGIN_DATA = pluginDataFolder(places, group);
+      mkdirSync(env.CLAUDE_PLUGIN_DATA, { recursive: true });
+    }
+    if (kindOf(hook.event).opensSession) env.CLAUDE_ENV_FILE = files.prepareEnvFile();
+    const fill = (text: string): string =>
+      text.replace(PLACEHOLDER, (whole, name: string) => env[name] ?? whole);
+    const launch = hook.args
+      ? { program: fill(hook.command), args: hook.args.map(fill) }
+      : { shell: hook.shell, script: hook.command };
+    return await runner.run({ launch, cwd, env, stdin, timeoutMs: hook.timeoutMs }, signal);
+  } catch (error) {
+    return notRun(messageOf(error));
+  }
+}
+
+/** Python and others exit with 2 when their script is missing, which blocks every call for no visible reason. */
+function missingScriptHint({ group, hook }: PlacedHook, { stderr }: JobResult, { cwd, home }: Bases): string {
+  if (!/no such file|can(no|')t open/i.test(stderr)) return '';
+  const missing = startedScripts(hook, { cwd, home, pluginRoot: pluginRootOf(group) }).find(
+    (script) => !script.guessed && !existsSync(script.path),
+  );
+  if (!missing) return '';
+  return `\nThe hook's script ${missing.path} does not exist. Restore it, or turn the hook's switch off in Hooks Settings.`;
+}

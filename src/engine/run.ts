@@ -1,0 +1,121 @@
+// The second step of an event: runs what the plan says, one hook after another.
+import { isDeepStrictEqual } from 'node:util';
+import type { HookEvent } from '../api';
+import { addIfNew } from '../base/values';
+import { toolOf } from '../hooks/events';
+import type { Bases } from '../hooks/match/pathRule';
+import { mayAllow } from '../hooks/match/trigger';
+import type { PlacedHook } from '../hooks/sources/group';
+import type { Execution } from './execute';
+import { notesOf } from './fold';
+import type { Note, Plan } from './plan';
+
+const CONFLICTING_REWRITES = 'Two hooks rewrite this call in different ways, so neither can be obeyed.';
+
+/** What running a plan needs of the session. */
+export interface RunHost {
+  /** Plans again for the same hook files, with the user's decisions as they are by now. */
+  replan(event: HookEvent): Plan;
+  /** Asks the gate afresh, so that a revocation or an edited script stops a hook that is still queued. */
+  mayStillRun(placed: PlacedHook): boolean;
+  execute(placed: PlacedHook, event: HookEvent): Promise<Execution>;
+  /** Gives what went wrong, if the hook could not be queued. */
+  startAsync(placed: PlacedHook, event: HookEvent): Note[];
+  /** Shows a note as soon as it is known. False if the chat has been told it before. */
+  tell(note: Note): boolean;
+  bases: Bases;
+  signal?: AbortSignal;
+}
+
+export interface HookRun extends Execution {
+  placed: PlacedHook;
+  /** The event that the hook's allow is good for, if it gave one that counts. */
+  allows?: HookEvent;
+}
+
+/** All that happened during one event. */
+export interface EventRecord {
+  /** The plan that was made first, and those made after a rewrite or a change of trust. */
+  plans: Plan[];
+  /** The last plan's event: it holds the tool input that will really be used. */
+  event: HookEvent;
+  runs: HookRun[];
+  /** The hooks that ran, or went to the background. */
+  started: Set<PlacedHook>;
+  notes: Note[];
+  cancelled: boolean;
+}
+
+export async function run(first: Plan, host: RunHost): Promise<EventRecord> {
+  const record: EventRecord = {
+    plans: [],
+    event: first.event,
+    runs: [],
+    started: new Set(),
+    notes: [],
+    cancelled: false,
+  };
+  const told = new Set<string>();
+  let hooks = first.hooks;
+
+  function tell(notes: Note[]): void {
+    for (const note of notes) {
+      // A hook that checks a rewritten input again tends to say the same thing again.
+      const key = `${note.kind} ${note.hook?.file}:${note.hook?.nodes.handler.offset} ${note.text}`;
+      if (addIfNew(told, key) && host.tell(note)) record.notes.push(note);
+    }
+  }
+
+  function follow(next: Plan): void {
+    record.plans.push(next);
+    record.event = next.event;
+    hooks = next.hooks;
+    tell(next.notes);
+  }
+
+  /** Runs the hook at this place of the plan, if it is to run. Gives its run if that changes the input. */
+  async function take(index: number): Promise<HookRun | undefined> {
+    const { placed, reason } = hooks[index] ?? {};
+    if (!placed || reason !== 'ran' || host.signal?.aborted) return undefined;
+    if (record.runs.length > 0 && !host.mayStillRun(placed)) return void follow(host.replan(record.event));
+
+    const { event } = record;
+    const isFirstStart = addIfNew(record.started, placed);
+    if (placed.hook.async) return isFirstStart ? void tell(host.startAsync(placed, event)) : undefined;
+
+    const execution = await host.execute(placed, event);
+    const { decision, updatedInput } = execution.answer;
+    const allows = decision === 'allow' && mayAllow(placed.hook, event, host.bases) ? event : undefined;
+    const done = { ...execution, placed, allows };
+    record.runs.push(done);
+    tell(notesOf(placed.hook, execution.answer, execution.excuse));
+    return updatedInput && !isDeepStrictEqual(updatedInput, toolOf(event)?.tool_input) ? done : undefined;
+  }
+
+  follow(first);
+  let lastRewriter = 0;
+  for (const [index, { reason }] of first.hooks.entries()) {
+    // Most hooks do not apply, and waiting for each of them would add up.
+    if (hooks === first.hooks && reason !== 'ran') continue;
+    const rewriter = await take(index);
+    if (!rewriter) continue;
+    const { answer, placed } = rewriter;
+    const event = { ...record.event, tool_input: answer.updatedInput } as HookEvent;
+    tell([{ kind: 'rewrite', text: JSON.stringify(answer.updatedInput), hook: placed.hook }]);
+    follow(host.replan(event));
+    rewriter.allows &&= event;
+    lastRewriter = index;
+  }
+
+  // Hooks ahead of the last rewrite have not seen the input that will really be used.
+  const stopped = record.notes.some(({ kind }) => kind === 'block' || kind === 'halt');
+  for (let index = 0; index < lastRewriter && !stopped; index++) {
+    const rewriter = await take(index);
+    if (rewriter) tell([{ kind: 'block', text: CONFLICTING_REWRITES, hook: rewriter.placed.hook }]);
+  }
+
+  // A window that closes ends its hooks without any signal.
+  record.cancelled =
+    host.signal?.aborted === true || record.runs.some(({ answer }) => answer.result === 'cancelled');
+  return record;
+}

@@ -1,0 +1,300 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import type {
+  Access,
+  HookEvent,
+  Notice,
+  Outcome,
+  Session,
+  SessionOptions,
+  ToolCall,
+  ToolOutcome,
+} from '../api';
+import { realPath } from '../base/paths';
+import { addIfNew } from '../base/values';
+import { kindOf, subjectOf, toolOf } from '../hooks/events';
+import { MAX_WAITING_ASYNC_HOOKS, SESSION_START_WAIT_MS } from '../hooks/limits';
+import { redactOutput } from '../hooks/redact';
+import { folderKey, type Group, type PlacedHook } from '../hooks/sources/group';
+import type { Runner } from '../process/runner';
+import type { Settings } from '../trust/decisions';
+import type { Gate } from '../trust/gate';
+import type { Engine, EventTrace, Run } from './engine';
+import { execute, type Execution, withAbsolutePath } from './execute';
+import { fold, notesOf, noticeOf } from './fold';
+import { type ChatState, type HookReason, type Note, type Plan, plan } from './plan';
+import { type EventRecord, run } from './run';
+import { SessionFiles } from './sessionFiles';
+import { runToolCall } from './toolCall';
+import { Transcript } from './transcript';
+
+/** A step that needs the user's approval. */
+export interface HookQuestion {
+  /** With the input that will really be used. */
+  event: HookEvent;
+  /** Who asks, and why. */
+  notices: Notice[];
+}
+
+/** What Hookline's own adapters may set, beyond what the public API offers. */
+export interface HookSessionOptions
+  extends Omit<SessionOptions, 'access'>, Pick<ChatState, 'fingerprints' | 'leavesToAgent'> {
+  access?: Access;
+  /** Puts a question to the user. Without it, every question is refused. */
+  ask?(question: HookQuestion, signal?: AbortSignal): Promise<boolean>;
+  /** Called before the first of a set of untrusted hooks runs in a Full access chat. */
+  onFullAccess?(group: Group): void;
+  onRun?(run: Run): void;
+  /** For a process that ends with the event: called in place of starting an async hook. */
+  handOver?(hookId: string, event: HookEvent): void;
+  /** For a process that sees one event of a chat, and so has no transcript to give. */
+  singleEvent?: boolean;
+  /** Marks its runs as tests. */
+  test?: boolean;
+}
+
+/** One chat, as hooks see it. It takes each event through plan, run and fold. */
+export class HookSession implements Session {
+  readonly id: string;
+  readonly folder: string | undefined;
+  readonly chat: ChatState;
+  readonly files: SessionFiles;
+  readonly transcript: Transcript;
+  access: Access = 'ask';
+
+  private readonly acceptedLapses = new Set<string>();
+  private readonly told = new Set<string>();
+  private readonly questions = new WeakMap<Outcome, { event: HookEvent; notes: Note[] }>();
+  private readonly reminders: string[] = [];
+  private haltAtStart?: Outcome;
+  private ended?: Promise<void>;
+
+  constructor(
+    private readonly engine: Engine,
+    readonly options: HookSessionOptions,
+  ) {
+    const { home } = engine.places;
+    const folder = options.folder === undefined ? undefined : realPath(path.resolve(options.folder));
+    this.id = options.resume ?? randomUUID();
+    this.folder = folder;
+    this.chat = {
+      folder,
+      cwd: folder ?? home,
+      home,
+      acceptedLapses: this.acceptedLapses,
+      fingerprints: options.fingerprints,
+      leavesToAgent: options.leavesToAgent,
+    };
+    this.files = new SessionFiles(engine.places);
+    this.transcript = new Transcript(this.files, { sessionId: this.id, cwd: this.chat.cwd }, (text) =>
+      this.tell({ kind: 'warning', text, once: text }),
+    );
+    this.setAccess(options.access ?? 'ask');
+  }
+
+  /** Starts processes as the access mode allows. */
+  readonly runner: Pick<Runner, 'run'> = {
+    run: (job, signal) => {
+      if (this.access !== 'read-only') return this.engine.runner.run(job, signal);
+      const { envFile } = this.files;
+      return this.engine.sandbox.run(job, job.env.CLAUDE_ENV_FILE === envFile ? [envFile] : [], signal);
+    },
+  };
+
+  setAccess(access: Access): void {
+    this.access = access;
+    this.chat.fullAccessAfter =
+      access === 'full' ? this.engine.gate().decisions.revokedAt(folderKey(this.chat.cwd)) : undefined;
+  }
+
+  /** Fires SessionStart. Hooks that take longer than the wait go on, and their reminders join a later request. */
+  async start(signal?: AbortSignal): Promise<this> {
+    this.engine.sessions.add(this);
+    const source = this.options.resume === undefined ? 'startup' : 'resume';
+    const started = this.take({ hook_event_name: 'SessionStart', source }, signal, true).then(
+      ({ outcome }) => {
+        if (outcome.decision === 'halt') this.haltAtStart = outcome;
+      },
+    );
+    if (this.settings.hookPowers === 'limited') return this;
+    await new Promise<void>((resolve, reject) => {
+      const timer = setTimeout(resolve, SESSION_START_WAIT_MS);
+      started.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
+    return this;
+  }
+
+  async fire(event: HookEvent, signal?: AbortSignal): Promise<Outcome> {
+    const halt = event.hook_event_name === 'UserPromptSubmit' ? this.haltAtStart : undefined;
+    if (halt) {
+      this.haltAtStart = undefined;
+      return { ...halt, context: [] };
+    }
+    const { record, outcome } = await this.take(event, signal);
+    this.transcript.afterEvent(record.event, outcome);
+    if (outcome.decision === 'ask')
+      this.questions.set(outcome, {
+        event: record.event,
+        notes: record.notes.filter(({ kind }) => kind === 'ask'),
+      });
+    return outcome;
+  }
+
+  async confirm(outcome: Outcome, signal?: AbortSignal): Promise<boolean> {
+    const { event, notes = [] } = this.questions.get(outcome) ?? {};
+    if (!event) throw new Error('confirm() takes an "ask" outcome of this session, as fire() returned it.');
+    const question = { event, notices: notes.map(noticeOf) };
+    if (signal?.aborted || !(await this.options.ask?.(question, signal)) || signal?.aborted) return false;
+    // Only a yes settles a lapse, or the model would get past a no by trying again.
+    for (const { lapse } of notes) if (lapse !== undefined) this.acceptedLapses.add(lapse);
+    this.transcript.afterEvent(event, { decision: 'proceed', reason: '' });
+    return true;
+  }
+
+  async runTool(call: ToolCall, signal?: AbortSignal): Promise<ToolOutcome> {
+    const outcome = await runToolCall(this, call, withAbsolutePath(call.input, this.chat.cwd), signal);
+    if (outcome.status === 'refused') this.transcript.addResult(call.id, outcome.reason, true);
+    return outcome;
+  }
+
+  takeReminders(): string[] {
+    return this.reminders.splice(0);
+  }
+
+  end(reason: 'clear' | 'other' = 'other', signal?: AbortSignal): Promise<void> {
+    return (this.ended ??= this.fire({ hook_event_name: 'SessionEnd', reason }, signal).then(() => {
+      this.engine.sessions.delete(this);
+      this.transcript.close();
+      return this.files.remove();
+    }));
+  }
+
+  /** The plan for the event as hooks are to see it. Without `groups`, the hook files are read afresh. */
+  plan(given: HookEvent, groups = this.engine.loader.groups(this.folder)): Plan {
+    const event = { ...given };
+    if ('tool_input' in event) event.tool_input = withAbsolutePath(event.tool_input, this.chat.cwd);
+    if (kindOf(event).endsTurn) {
+      const active = 'stop_hook_active' in event && event.stop_hook_active === true;
+      Object.assign(event, { stop_hook_active: active && this.settings.hookPowers === 'full' });
+    }
+    return plan(event, groups, this.engine.gate(), this.chat);
+  }
+
+  /** Runs one hook without asking the gate, and records the run. */
+  async execute(placed: PlacedHook, event: HookEvent, signal?: AbortSignal): Promise<Execution> {
+    const { engine, options, id, access, runner, files, chat } = this;
+    const gate = engine.gate();
+    const at = Date.now();
+    this.announceIfUntrusted(placed, gate);
+    const status = placed.hook.statusMessage && redactOutput(placed.hook.statusMessage);
+    if (status) options.onStatus?.(status);
+
+    const runtime = {
+      ...chat,
+      id,
+      access,
+      runner,
+      files,
+      places: engine.places,
+      transcriptPath: this.transcript.path,
+      powers: gate.decisions.settings.hookPowers,
+    };
+    const execution = await execute(placed, event, runtime, signal).finally(engine.showStatus(status));
+
+    const { result, answer } = execution;
+    const entry = {
+      hookId: gate.idOf(placed),
+      at,
+      agent: options.agent,
+      tool: toolOf(event)?.tool_name,
+      result: answer.result,
+      exitCode: result.exitCode,
+      ms: result.ms,
+      detail: answer.failure ? result.stderr.trim() || answer.failure : answer.reason || answer.warnings[0],
+      test: options.test,
+    };
+    engine.ran.emit(entry);
+    options.onRun?.(entry);
+    return execution;
+  }
+
+  /** Runs an async hook when its turn comes. Gives a note if too many are waiting already. */
+  queueAsync(placed: PlacedHook, event: HookEvent, signal?: AbortSignal): Note[] {
+    const { hook } = placed;
+    if (this.engine.asyncHooks.size >= MAX_WAITING_ASYNC_HOOKS)
+      return [{ kind: 'failure', text: 'Could not run: too many async hooks are waiting.', hook }];
+    void this.engine.asyncHooks.add(async () => {
+      if (!this.mayRun(placed)) return;
+      const { answer } = await this.execute(placed, event, signal);
+      for (const note of notesOf(hook, answer)) this.tell(note, true);
+    });
+    return [];
+  }
+
+  /** With `remindsLater`, each reminder is kept as it comes, so that a slow hook does not hold back a quick one's. */
+  private async take(
+    event: HookEvent,
+    signal?: AbortSignal,
+    remindsLater = false,
+  ): Promise<{ record: EventRecord; outcome: Outcome }> {
+    const { engine, options, chat } = this;
+    // Read once, so that what runs is what was checked.
+    const groups = engine.loader.groups(this.folder);
+    const first = this.plan(event, groups);
+    this.transcript.beforeEvent(first.event, this.settings.shareTranscript && !options.singleEvent);
+    const record = await run(first, {
+      bases: chat,
+      signal,
+      replan: (next) => plan(next, groups, engine.gate(), chat),
+      mayStillRun: (placed) => this.mayRun(placed),
+      execute: (placed, now) => this.execute(placed, now, signal),
+      tell: (note) => this.tell(note, remindsLater),
+      startAsync: (placed, now) => {
+        if (!options.handOver) return this.queueAsync(placed, now, signal);
+        this.announceIfUntrusted(placed, engine.gate());
+        options.handOver(engine.gate().idOf(placed), now);
+        return [];
+      },
+    });
+    engine.fired.emit(this.traceOf(record));
+    return { record, outcome: fold(record) };
+  }
+
+  private traceOf({ event, plans, started }: EventRecord): EventTrace {
+    const gate = this.engine.gate();
+    const hooks = (plans.at(-1)?.hooks ?? []).map(({ placed, reason }): [string, HookReason] => {
+      const missed = reason === 'ran' ? 'cancelled' : reason;
+      return [gate.idOf(placed), started.has(placed) ? 'ran' : missed];
+    });
+    const { folder, options } = this;
+    return {
+      at: Date.now(),
+      agent: options.agent,
+      folder,
+      event: event.hook_event_name,
+      subject: subjectOf(event),
+      hooks,
+    };
+  }
+
+  private mayRun(placed: PlacedHook): boolean {
+    return this.engine.gate().holdsIn(this.chat)(placed) === undefined;
+  }
+
+  private tell(note: Note, remindsLater = false): boolean {
+    if (note.once !== undefined && !addIfNew(this.told, note.once)) return false;
+    if (remindsLater && note.kind === 'reminder') this.reminders.push(note.text);
+    this.options.onNotice?.(noticeOf(note));
+    return true;
+  }
+
+  private announceIfUntrusted(placed: PlacedHook, gate: Gate): void {
+    if (this.access !== 'full' || !gate.trustHold(placed, this.folder)) return;
+    if (addIfNew(this.told, gate.fingerprint(placed.group, [this.chat.cwd])))
+      this.options.onFullAccess?.(placed.group);
+  }
+
+  private get settings(): Settings {
+    return this.engine.gate().decisions.settings;
+  }
+}

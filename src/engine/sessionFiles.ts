@@ -1,0 +1,49 @@
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { isAlive } from '../base/files';
+import { statePath, type Places } from '../hooks/places';
+
+let sessionsStarted = 0;
+
+/** A session's private folder, made when first needed. Its name says which process owns it. */
+export class SessionFiles {
+  readonly folder: string;
+  readonly envFile: string;
+
+  constructor(places: Places) {
+    this.folder = statePath(
+      places,
+      'sessions',
+      `${process.pid}-${Date.now().toString(36)}-${++sessionsStarted}`,
+    );
+    this.envFile = path.join(this.folder, 'env.sh');
+  }
+
+  prepareEnvFile(): string {
+    this.append(this.envFile, '');
+    return this.envFile;
+  }
+
+  append(file: string, text: string): void {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    appendFileSync(file, text, { mode: 0o600 });
+  }
+
+  remove(): Promise<void> {
+    return removeFolder(this.folder);
+  }
+}
+
+/** Deletes the files of sessions whose process died without ending them. */
+export async function sweepSessions(places: Places): Promise<void> {
+  const root = statePath(places, 'sessions');
+  const names = await readdir(root).catch(() => []);
+  const orphans = names.filter((name) => !isAlive(Number.parseInt(name, 10)));
+  await Promise.all(orphans.map((name) => removeFolder(path.join(root, name))));
+}
+
+// What cannot be deleted now is tried again by the next sweep.
+function removeFolder(folder: string): Promise<void> {
+  return rm(folder, { recursive: true, force: true }).catch(() => undefined);
+}

@@ -1,0 +1,24 @@
+import { Signal } from '../base/signal';
+import type { EventTrace } from '../engine/engine';
+import { isToolEvent } from '../hooks/events';
+
+const MAX_TRACES = 30;
+const MAX_NAMES = 200;
+
+/** The events that have reached this window lately. Kept in memory only, and without their input. */
+export class RecentEvents {
+  readonly changed = new Signal();
+  /** Newest first. */
+  traces: EventTrace[] = [];
+  /** Who has fired events, and with which tools. */
+  readonly agents = new Set<string>();
+  readonly tools = new Set<string>();
+
+  add(trace: EventTrace): void {
+    this.traces = [trace, ...this.traces].sort((a, b) => b.at - a.at).slice(0, MAX_TRACES);
+    if (this.agents.size < MAX_NAMES) this.agents.add(trace.agent);
+    if (this.tools.size < MAX_NAMES && trace.subject && isToolEvent(trace.event))
+      this.tools.add(trace.subject);
+    this.changed.emit();
+  }
+}

@@ -1,0 +1,110 @@
+import { distance } from 'fastest-levenshtein';
+import { replace } from '../../base/jsonSplice';
+import { nearest } from '../../base/spelling';
+import { memoize, uniqueBy } from '../../base/values';
+import { changeHook } from '../edit';
+import { KNOWN_EVENTS } from '../events';
+import { propertiesOf } from '../formats/document';
+import type { HooksFile } from '../formats/hooksFile';
+import type { Hook, Problem } from '../hook';
+import { type Group, loadProblemsOf, pluginRootOf } from '../sources/group';
+import { checkIgnoredFields, checkTimeout } from './fields';
+import type { Finding, Site } from './finding';
+import { checkBlocking, checkTranscript } from './intent';
+import { checkScripts, codeOfScripts, scriptsAt } from './scripts';
+import { checkQuoting, checkSyntax } from './shell';
+import { checkCondition, checkMatcher } from './trigger';
+import { checkPluginVariables, checkVariables } from './variables';
+
+export type CheckContext = Pick<Site, 'folders' | 'home' | 'shareTranscript'>;
+
+const TEXT_RULES = [
+  checkMatcher,
+  checkCondition,
+  checkTimeout,
+  checkIgnoredFields,
+  checkSyntax,
+  checkVariables,
+];
+
+const textFindings = memoize((hook: Hook): Finding[] => TEXT_RULES.flatMap((rule) => rule(hook)));
+
+/** What can be found wrong from a file's text alone. */
+export const problemsInText = memoize((content: HooksFile): Problem[] =>
+  problemsFrom(content, (hook) => checkBlocking(hook)),
+);
+
+/** Everything that is wrong with a group, for the editor, the panel and the command line alike. */
+export function problemsOf(group: Group, context: CheckContext): Problem[] {
+  const site = {
+    ...context,
+    folders: group.folder ? [group.folder] : context.folders,
+    pluginRoot: pluginRootOf(group),
+  };
+  const contents = group.files.flatMap(({ content }) => content ?? []);
+  return distinct([...contents.flatMap((content) => problemsAt(content, site)), ...loadProblemsOf(group)]);
+}
+
+/** A file's problems, with its scripts as they are on disk now. */
+export function problemsAt(content: HooksFile, site: Site): Problem[] {
+  return problemsFrom(content, (hook) => {
+    const scripts = scriptsAt(hook, site);
+    const code = codeOfScripts(scripts);
+    return [
+      ...checkPluginVariables(hook, site),
+      ...checkQuoting(hook, site),
+      ...checkScripts(hook, scripts),
+      ...checkBlocking(hook, code),
+      ...checkTranscript(hook, code, site),
+    ];
+  });
+}
+
+function problemsFrom(
+  { document, hooks, problems }: HooksFile,
+  moreFindings: (hook: Hook) => Finding[],
+): Problem[] {
+  const { text, file } = document;
+  const isJson = !/\.ya?ml$/i.test(file);
+  const loading = problems.map((problem) => ({ ...problem, fix: problem.fix ?? eventFix(text, problem) }));
+  const found = hooks.flatMap((hook) =>
+    [...textFindings(hook), ...moreFindings(hook)].map(({ severity, at, message, fix }) => ({
+      ...document.problem(severity, at, message),
+      fix: fix && isJson ? { title: fix.title, apply: () => changeHook(text, hook, fix.change) } : undefined,
+    })),
+  );
+  return distinct([...loading, ...found]).sort((a, b) => a.line - b.line);
+}
+
+/** Hooks of one group share its matcher, and would each report it. */
+function distinct(problems: Problem[]): Problem[] {
+  return uniqueBy(problems, ({ file, span, message }) => `${file} ${span?.offset} ${message}`);
+}
+
+/** Any further off, and another event may be meant. */
+const MAX_SLIPS = 2;
+
+/** The repair for a problem that points at a key which is nearly an event's name. */
+export function eventFix(text: string, { span, dropsHooks }: Problem): Problem['fix'] {
+  if (!span || !dropsHooks) return undefined;
+  const written = /^"([\w -]+)"\s*:/.exec(text.slice(span.offset, span.offset + 80))?.[1];
+  const event = written && nearest(written, KNOWN_EVENTS);
+  if (!event || distance(written.toLowerCase(), event.toLowerCase()) > MAX_SLIPS) return undefined;
+  // In plain JSON a second list for the event would displace the first.
+  if (text.includes(`"${event}"`)) return undefined;
+  return { title: `Change to "${event}"`, apply: () => replace(text, { type: 'string', ...span }, event) };
+}
+
+/** Returns a function that finds an error in a hook or in the matcher that it shares. */
+export function errorFinder(problems: readonly Problem[]): (hook: Hook) => Problem | undefined {
+  const errors = new Map<string, Problem>();
+  for (const problem of problems) {
+    const { severity, span, file } = problem;
+    if (severity === 'error' && span) errors.set(`${span.offset} ${file}`, problem);
+  }
+  return ({ file, nodes: { handler, matcher } }) => {
+    if (errors.size === 0) return undefined;
+    const fields = propertiesOf(handler).flatMap(({ key, value }) => [key, value]);
+    return [matcher, handler, ...fields].map((node) => errors.get(`${node?.offset} ${file}`)).find(Boolean);
+  };
+}

@@ -1,0 +1,99 @@
+import path from 'node:path';
+import type { Node } from 'jsonc-parser';
+import { canonicalEvent } from '../events';
+import type { Hook } from '../hook';
+import { type Document, field, itemsOf, propertiesOf, type Property, Unreadable } from './document';
+import { type Declared, type Dialect, readEventName, readHandler } from './handler';
+
+/** Reads `{"hooks": {"<Event>": [{"matcher", "hooks": [...]}]}}`, and the ways people shorten it. */
+export function readClaudeShape(document: Document, root: Node, dialect: Dialect): Declared {
+  if (root.type !== 'object') throw new Unreadable('The file must hold an object: {"hooks": {...}}.', root);
+  return { hooks: readEvents(document, eventProperties(document, root), dialect) };
+}
+
+function readEvents(document: Document, events: Property[], dialect: Dialect): Hook[] {
+  const seen = new Set<string>();
+  return events.flatMap(({ key, value }) => {
+    const event = readEventName(document, key);
+    if (event === undefined) return [];
+    if (seen.has(event))
+      document.tolerate(key, `"${event}" is listed twice, and only one list counts in plain JSON.`);
+    seen.add(event);
+    if (value.type === 'object') document.tolerate(value, `"${event}" takes a list.`);
+    return itemsOf(value).flatMap((entry) => readEntry(document, event, key, entry, dialect));
+  });
+}
+
+function eventProperties(document: Document, root: Node): Property[] {
+  return propertiesOf(root).flatMap((property) => {
+    const { name, key, value } = property;
+    if (canonicalEvent(name) && holdsEntries(value)) {
+      document.tolerate(key, `"${name}" belongs inside "hooks".`);
+      return [property];
+    }
+    if (name.toLowerCase() !== 'hooks') return [];
+    if (name !== 'hooks') document.tolerate(key, 'The key is spelt "hooks".');
+    if (value.type !== 'object' && itemsOf(value).length > 0) {
+      const found = value.type === 'array' ? 'a list' : `a ${value.type}`;
+      throw new Unreadable(
+        `"hooks" is ${found}. It must be an object with a list for each event, such as {"PreToolUse": [...]}.`,
+        key,
+      );
+    }
+    return eventsIn(value);
+  });
+}
+
+/** Text under a key that is no event is a note, such as "description". */
+function eventsIn(map: Node): Property[] {
+  return propertiesOf(map).filter(({ name, value }) => holdsEntries(value) || canonicalEvent(name));
+}
+
+function holdsEntries(node: Node): boolean {
+  return (node.type === 'array' || node.type === 'object') && Boolean(node.children?.length);
+}
+
+function readEntry(
+  document: Document,
+  event: string,
+  eventNode: Node,
+  entry: Node,
+  dialect: Dialect,
+): Hook[] {
+  const list = field(entry, 'hooks');
+  const standsAlone = !list || field(entry, 'command') !== undefined;
+  if (list?.type === 'object') document.tolerate(list, 'A group\'s "hooks" takes a list.');
+
+  return [...(standsAlone ? [entry] : []), ...itemsOf(list)].flatMap((handler) => {
+    const nodes = { handler, event: eventNode, matcher: field(entry, 'matcher') };
+    const hook = readHandler(document, event, nodes, dialect);
+    if (hook && handler === entry) document.tolerate(entry, 'A hook belongs in a group: {"hooks": [...]}.');
+    return hook ?? [];
+  });
+}
+
+/** Reads the `hooks` of a plugin's manifest or marketplace entry: a path, inline hooks, or a list of either. */
+export function readManifest(document: Document, owner: Node, dialect: Dialect): Declared {
+  const items = itemsOf(field(owner, 'hooks'));
+  const inline = (node: Node): Hook[] => {
+    if (node.type === 'object')
+      return readEvents(
+        document,
+        field(node, 'hooks') ? eventProperties(document, node) : eventsIn(node),
+        dialect,
+      );
+    document.drop(node, 'A plugin\'s "hooks" takes a path, or an object with a list for each event.');
+    return [];
+  };
+  return {
+    hooks: items.filter(({ type }) => type !== 'string').flatMap(inline),
+    includes: items.filter(({ type }) => type === 'string').flatMap((node) => readPath(document, node) ?? []),
+  };
+}
+
+function readPath(document: Document, node: Node): string | undefined {
+  const written = String(node.value).replaceAll('\\', '/');
+  const name = path.posix.normalize(written.replace(/^\$\{CLAUDE_PLUGIN_ROOT\}\//, ''));
+  if (!path.win32.isAbsolute(name) && name.split('/')[0] !== '..') return name;
+  return document.drop(node, 'This path leads outside the plugin, so its hooks are not loaded.');
+}

@@ -1,0 +1,130 @@
+import type { Node } from 'jsonc-parser';
+import { canonicalEvent, KNOWN_EVENTS } from '../events';
+import type { Behaviour, Hook } from '../hook';
+import { DEFAULT_TIMEOUT_MS } from '../limits';
+import type { Shell } from '../../process/runner';
+import { nearest } from '../../base/spelling';
+import { cut } from '../../base/text';
+import { booleanOf, field, stringOf, type Document } from './document';
+
+const OTHER_TYPES = ['http', 'mcp_tool', 'prompt', 'agent'];
+
+/** How a file's format fills in and scales a handler's fields. */
+export interface Dialect {
+  shell: Shell;
+  timeoutUnitMs: number;
+}
+
+/** What a file declares. */
+export interface Declared {
+  hooks: Hook[];
+  /** The further hooks files that a plugin's manifest names, from the plugin's root. */
+  includes?: string[];
+}
+
+export function readEventName(document: Document, node: Node): string | undefined {
+  const written = String(node.value);
+  const event = canonicalEvent(written);
+  if (event === undefined) {
+    const name = cut(written, 60);
+    const guess = nearest(name, KNOWN_EVENTS);
+    const hint = guess ? ` Did you mean "${guess}"?` : '';
+    return document.drop(node, `"${name}" is not a hook event, so its hooks never run.${hint}`);
+  }
+  if (event !== written) document.tolerate(node, `The event is spelt "${event}".`);
+  return event;
+}
+
+/** Reads one handler, or reports why it cannot run. */
+export function readHandler(
+  document: Document,
+  event: string,
+  nodes: Hook['nodes'],
+  dialect: Dialect,
+): Hook | undefined {
+  const { handler } = nodes;
+  if (handler.type !== 'object') {
+    return document.drop(handler, `A ${event} hook must be an object with a "command".`);
+  }
+  if (!isCommandType(document, event, handler)) return undefined;
+
+  const command = field(handler, 'command');
+  if (!stringOf(command)?.trim()) {
+    return document.drop(command ?? handler, `This ${event} hook needs a "command" that is text.`);
+  }
+  const condition = field(handler, 'if');
+  for (const [name, node] of [
+    ['matcher', nodes.matcher],
+    ['if', condition],
+  ] as const) {
+    if (node && node.type !== 'string') {
+      return document.drop(node, `"${name}" must be text, so this ${event} hook does not run.`);
+    }
+  }
+  const args = field(handler, 'args');
+  if (args && (args.type !== 'array' || args.children?.some((arg) => arg.type !== 'string'))) {
+    return document.drop(args, `"args" must be a list of text, so this ${event} hook does not run.`);
+  }
+  const shellNode = field(handler, 'shell');
+  const shell = stringOf(shellNode)?.toLowerCase();
+  if (shellNode && shell !== 'bash' && shell !== 'powershell') {
+    return document.drop(
+      shellNode,
+      `"shell" must be "bash" or "powershell", so this ${event} hook does not run.`,
+    );
+  }
+
+  const rule = stringOf(condition)?.trim();
+  return {
+    event,
+    matcher: stringOf(nodes.matcher)?.trim() ?? '',
+    condition: rule ? { kind: 'rule', text: rule } : undefined,
+    command: String(command?.value),
+    args: args?.children?.map((arg) => String(arg.value)),
+    shell: (shell as Shell | undefined) ?? dialect.shell,
+    timeoutMs: readTimeout(document, field(handler, 'timeout'), dialect),
+    statusMessage: stringOf(field(handler, 'statusMessage')),
+    async: ['async', 'asyncRewake'].some((name) => booleanOf(field(handler, name))),
+    onFailure: readOnFailure(document, field(handler, 'onFailure')),
+    file: document.file,
+    line: document.lineAt((command ?? handler).offset),
+    nodes,
+  };
+}
+
+function isCommandType(document: Document, event: string, handler: Node): boolean {
+  const node = field(handler, 'type');
+  const type = node && cut(stringOf(node) ?? document.text.slice(node.offset, node.offset + node.length), 60);
+  if (!node || type?.toLowerCase() === 'command') {
+    if (type !== 'command' && field(handler, 'command')) {
+      document.tolerate(node ?? handler, 'A hook needs "type": "command".');
+    }
+    return true;
+  }
+  const message = `The ${event} hook of type "${type}" is not supported and does not run. Hookline runs "command" hooks.`;
+  document.drop(node, message, OTHER_TYPES.includes(type ?? '') ? 'warning' : 'error');
+  return false;
+}
+
+function readTimeout(document: Document, node: Node | undefined, dialect: Dialect): number {
+  if (!node) return DEFAULT_TIMEOUT_MS;
+  const amount = node.type === 'number' || node.type === 'string' ? Number(node.value) : NaN;
+  if (!(amount > 0 && Number.isFinite(amount))) {
+    document.warn(
+      node,
+      `"timeout" must be a number above 0. The default of ${DEFAULT_TIMEOUT_MS / 1000} s applies.`,
+    );
+    return DEFAULT_TIMEOUT_MS;
+  }
+  if (node.type === 'string') document.tolerate(node, 'A timeout is written without quotes.');
+  return Math.ceil(amount * dialect.timeoutUnitMs);
+}
+
+function readOnFailure(document: Document, node: Node | undefined): Behaviour['onFailure'] {
+  const value = stringOf(node)?.toLowerCase();
+  if (!node || value === 'continue') return 'continue';
+  // Whoever writes this field wants more than the default, so a misspelling fails closed.
+  if (value !== 'block')
+    document.warn(node, '"onFailure" must be "continue" or "block". It is read as "block".');
+  return 'block';
+}

@@ -1,0 +1,109 @@
+import { isUtf8 } from 'node:buffer';
+import type { Node } from 'jsonc-parser';
+import type { FileContent } from '../../base/fileCache';
+import { decodeText } from '../../base/files';
+import { count } from '../../base/text';
+import type { Problem } from '../hook';
+import { MAX_FILE_BYTES, MAX_HOOKS_PER_FILE } from '../limits';
+import { Document, Unreadable } from './document';
+import type { Declared } from './handler';
+import { firstLeniency } from './jsonTree';
+import { type ClaudeSettings, readSettings, salvageSettings } from './settings';
+import { type Format, FORMATS, isClaudeCode } from './table';
+
+export interface HooksFile extends Declared {
+  document: Document;
+  format: Format;
+  /** False when a fault in the file as a whole stops all its hooks. */
+  readable: boolean;
+  problems: Problem[];
+  settings: ClaudeSettings;
+}
+
+const MAX_PROBLEMS = 2000;
+
+export function readHooksFile(file: string, content: FileContent, format: Format): HooksFile {
+  if (format === 'stray') {
+    const meant = readHooksFile(file, content, 'hookline');
+    return { ...meant, format, readable: true, hooks: [], problems: strayProblems(meant) };
+  }
+  try {
+    const document = new Document(file, textOf(content), isClaudeCode(format));
+    return readHooksTree(document, format, FORMATS[format].tree);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    return unreadableFile(new Document(file, ''), format, error);
+  }
+}
+
+/** Reads the hooks under the node that `rootOf` finds. */
+export function readHooksTree(
+  document: Document,
+  format: Format,
+  rootOf: (document: Document) => Node | undefined,
+): HooksFile {
+  try {
+    const root = rootOf(document);
+    const found = root ? parse(document, root, format) : { hooks: [], settings: {} };
+    return { document, format, readable: true, ...found, problems: document.problems.slice(0, MAX_PROBLEMS) };
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    return unreadableFile(document, format, error);
+  }
+}
+
+export function unreadableFile(document: Document, format: Format, fault: Unreadable): HooksFile {
+  const problem = { ...document.problem('error', fault.span, fault.message), dropsHooks: true };
+  return {
+    document,
+    format,
+    readable: false,
+    hooks: [],
+    problems: [problem],
+    settings: FORMATS[format].hasSettings ? salvageSettings(document) : {},
+  };
+}
+
+function parse(
+  document: Document,
+  root: Node,
+  format: Format,
+): Pick<HooksFile, 'hooks' | 'settings' | 'includes'> {
+  const shell = isClaudeCode(format) && process.platform === 'win32' ? 'prefer-bash' : 'default';
+  const found = FORMATS[format].read(document, root, { shell, timeoutUnitMs: 1000 });
+  const excess = found.hooks[MAX_HOOKS_PER_FILE];
+  if (excess) {
+    throw new Unreadable(
+      `The file has more than ${count(MAX_HOOKS_PER_FILE, 'hook')}.`,
+      excess.nodes.handler,
+    );
+  }
+
+  const leniency = isClaudeCode(format) && found.hooks.length > 0 ? firstLeniency(document) : undefined;
+  if (leniency) document.tolerate(leniency, 'Plain JSON has no comments or trailing commas.');
+  return { ...found, settings: FORMATS[format].hasSettings ? readSettings(document, root) : {} };
+}
+
+/** Throws `Unreadable` if there is no text to be had. */
+export function textOf(content: FileContent): string {
+  if (content.kind === 'unreadable') throw new Unreadable(`The file cannot be read: ${content.cause}.`);
+  if (content.kind === 'too-large')
+    throw new Unreadable(`The file is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB.`);
+  const text = decodeText(content.bytes);
+  // A command with a character replaced is another command.
+  if (text.includes('\0') || (text.includes('\uFFFD') && !isUtf8(content.bytes)))
+    throw new Unreadable('The file is not UTF-8 text. Save it with the encoding UTF-8.');
+  return text;
+}
+
+/** A likely place for hooks, which no tool reads. */
+export const STRAY_FILE = '.claude/hooks.json';
+
+/** Says that nothing loads the file, if it holds hooks. */
+export function strayProblems({ document, hooks, problems }: HooksFile): Problem[] {
+  const triesHooks = problems.some(({ dropsHooks }) => dropsHooks) && /"(command|hooks)"/.test(document.text);
+  if (hooks.length === 0 && !triesHooks) return [];
+  const message = `Nothing loads ${STRAY_FILE}, so these hooks never run. Move them under "hooks" in .claude/settings.json or .hookline/hooks.json.`;
+  const at = hooks[0]?.nodes.event ?? { offset: 0, length: 1 };
+  return [{ ...document.problem('error', at, message), dropsHooks: true }];
+}

@@ -1,0 +1,56 @@
+/** The one way Hookline starts a process, for hooks and for the agent's Bash tool alike. */
+export interface Runner {
+  /** Never rejects: every way a job can end is a result. */
+  run(job: Job, signal?: AbortSignal): Promise<JobResult>;
+  /** Ends every running job. */
+  dispose(): Promise<void>;
+}
+
+/** `default` is bash (else sh), or PowerShell on Windows. `prefer-bash` is Git Bash there if it is installed. */
+export type Shell = 'default' | 'prefer-bash' | 'bash' | 'powershell';
+
+export type Launch = { shell: Shell; script: string } | { program: string; args: string[] };
+
+export interface Job {
+  launch: Launch;
+  cwd: string;
+  /** Added to the environment that the runner was made with. */
+  env: Record<string, string>;
+  stdin: string;
+  timeoutMs: number;
+  /** With this, the job runs in the read-only sandbox or not at all. */
+  confinement?: Confinement;
+}
+
+export interface Confinement {
+  /** Stay readable even under a folder that the sandbox hides, as do the working directory and PATH. */
+  readable: string[];
+  writable: string[];
+  /** The sandbox's own program is never taken from these folders. */
+  projects: string[];
+}
+
+export interface JobResult {
+  end: 'exited' | 'timed-out' | 'cancelled' | 'could-not-run';
+  /** Null unless it exited. Death by a signal is 128 plus the signal's number, as in a shell. */
+  exitCode: number | null;
+  stdout: string;
+  /** For `could-not-run`, a sentence that names the cause. */
+  stderr: string;
+  /** Whether the middle of either stream was dropped. */
+  cut: boolean;
+  ms: number;
+}
+
+/** The result of a job that left no output of its own. */
+export function emptyResult(end: 'cancelled' | 'could-not-run', startedAt: number, cause = ''): JobResult {
+  return { end, exitCode: null, stdout: '', stderr: cause, cut: false, ms: msSince(startedAt) };
+}
+
+export function notRun(cause: string): JobResult {
+  return emptyResult('could-not-run', performance.now(), cause);
+}
+
+export function msSince(startedAt: number): number {
+  return Math.round(performance.now() - startedAt);
+}

@@ -1,0 +1,118 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import treeKill from 'tree-kill';
+import { WINDOWS } from './environment';
+
+/** A job's first process, which leads a session, and everything that it started. */
+export interface Tree {
+  pid: number;
+  /** Inherited through the environment, so it stays with a process that leaves both parent and session. */
+  mark: string;
+}
+
+const TERM_GRACE_MS = 500;
+const KILL_PATIENCE_MS = 1000;
+const POLL_MS = 15;
+
+export function newMark(): string {
+  return `<${process.pid}-${process.hrtime.bigint()}>`;
+}
+
+/** Marks add up, so that the jobs of a Hookline inside a hook stay part of that hook's tree. */
+export function markedEnv(env: NodeJS.ProcessEnv, mark: string): NodeJS.ProcessEnv {
+  return { ...env, HOOKLINE_JOB: (env.HOOKLINE_JOB ?? '') + mark };
+}
+
+/** Asks every process to end, and forces those that do not. */
+export function endTree(tree: Tree): Promise<void> {
+  return process.platform === 'linux' ? endByScanning(tree) : endByTreeKill(tree);
+}
+
+async function endByScanning(tree: Tree): Promise<void> {
+  const members = linuxMembers(tree.pid, tree.mark);
+  for (const pid of members()) send(pid, 'SIGTERM');
+  await waitUntil(() => members().length === 0, TERM_GRACE_MS);
+  await waitUntil(() => {
+    // The group goes at one stroke, which catches a process that forks faster than a scan.
+    send(-tree.pid, 'SIGKILL');
+    return members().filter((pid) => send(pid, 'SIGKILL')).length === 0;
+  }, KILL_PATIENCE_MS);
+}
+
+/** tree-kill follows parent links, so it goes first; the group then covers children that lost their parent. */
+async function endByTreeKill({ pid }: Tree): Promise<void> {
+  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+    await new Promise((resolve) => treeKill(pid, signal, resolve));
+    if (WINDOWS) return;
+    send(-pid, signal);
+    if (await waitUntil(() => !send(-pid, 0), TERM_GRACE_MS)) return;
+  }
+}
+
+/** False if the process is gone or is another user's. */
+function send(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}
+
+async function waitUntil(done: () => boolean, limitMs: number): Promise<boolean> {
+  for (const deadline = performance.now() + limitMs; !done(); await sleep(POLL_MS)) {
+    if (performance.now() > deadline) return false;
+  }
+  return true;
+}
+
+interface Process {
+  pid: number;
+  parent: number;
+  session: number;
+  startTime: number;
+}
+
+/**
+ * Returns a function that lists the living processes of a tree: those in the leader's session, those with
+ * the mark, and their descendants. It remembers them, since ending a parent cuts the link to its children.
+ */
+export function linuxMembers(leader: number, mark: string): () => number[] {
+  const startTimes = new Map<number, number>();
+  const ownStart = readProcess(process.pid)?.startTime ?? 0;
+  const belongs = ({ pid, session, startTime }: Process): boolean =>
+    session === leader || startTimes.get(pid) === startTime || readProc(pid, 'environ').includes(mark);
+
+  return () => {
+    const candidates = livingProcesses().filter(({ startTime }) => startTime >= ownStart);
+    const members = new Set(candidates.filter(belongs));
+    // Iterating a Set also visits what is added on the way.
+    for (const member of members) {
+      startTimes.set(member.pid, member.startTime);
+      for (const child of candidates) if (child.parent === member.pid) members.add(child);
+    }
+    return [...members].map(({ pid }) => pid);
+  };
+}
+
+function livingProcesses(): Process[] {
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((name) => readProcess(Number(name)) ?? []);
+}
+
+function readProcess(pid: number): Process | undefined {
+  const stat = readProc(pid, 'stat');
+  // The fields follow the program's name, which may itself hold spaces and brackets.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  if (!stat || fields[0] === 'Z') return undefined;
+  return { pid, parent: Number(fields[1]), session: Number(fields[3]), startTime: Number(fields[19]) };
+}
+
+/** Empty if the process is gone or is another user's. */
+function readProc(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
+  } catch {
+    return '';
+  }
+}

@@ -1,0 +1,124 @@
+import { statSync } from 'node:fs';
+import { getOrAdd } from '../base/values';
+import type { Child } from './child';
+import { commandFor } from './command';
+import { LocalRunner } from './localRunner';
+import type { Job } from './runner';
+
+const MOST_POOLS = 4;
+const IDLE_MS = 120_000;
+/** Starting a shell takes a core and blocks this process, so it waits until the event seems to be over. */
+const QUIET_MS = 2;
+
+interface Entry {
+  pool: ShellPool;
+  /** What its shells are started for. */
+  model: Job;
+  expiry: NodeJS.Timeout;
+}
+
+/** Keeps single-use shells waiting, which takes the start of bash out of a hook's time. */
+export class WarmRunner extends LocalRunner {
+  /** Oldest first. */
+  private readonly entries = new Map<string, Entry>();
+  private refill?: NodeJS.Timeout;
+
+  /** Starts a shell for a later job with this one's folder and environment. False if it started none. */
+  prepareFor(job: Job): boolean {
+    const pool = this.entryFor(job)?.pool;
+    if (!pool || pool.isFull) return false;
+    try {
+      const command = commandFor(job, this.env);
+      // bash runs the BASH_ENV file as it starts, which must not happen ahead of a hook or without one.
+      if (!command.awaitsScript || command.env.BASH_ENV) return false;
+      pool.add(this.start(command, job.cwd));
+      return true;
+    } catch {
+      // The next job meets the same failure, and reports it.
+      return false;
+    }
+  }
+
+  /** Replaces the shells that jobs have used, one at a time, unless another job comes first. */
+  refillSoon(): void {
+    clearTimeout(this.refill);
+    this.refill = setTimeout(() => {
+      const short = [...this.entries.values()].filter(({ pool }) => !pool.isFull);
+      if (short.some(({ model }) => this.prepareFor(model))) this.refillSoon();
+    }, QUIET_MS);
+  }
+
+  override dispose(): Promise<void> {
+    clearTimeout(this.refill);
+    for (const key of this.entries.keys()) this.drop(key);
+    return super.dispose();
+  }
+
+  protected override childFor(job: Job): Child {
+    clearTimeout(this.refill);
+    const entry = this.entryFor(job);
+    entry?.expiry.refresh();
+    return entry?.pool.take() ?? super.childFor(job);
+  }
+
+  private entryFor(job: Job): Entry | undefined {
+    const key = keyOf(job);
+    if (key === undefined) return undefined;
+    const entry = getOrAdd(this.entries, key, () => ({
+      pool: new ShellPool(),
+      model: { ...job, stdin: '' },
+      expiry: setTimeout(() => this.drop(key), IDLE_MS),
+    }));
+    for (const oldest of [...this.entries.keys()].slice(0, -MOST_POOLS)) this.drop(oldest);
+    return entry;
+  }
+
+  private drop(key: string): void {
+    const entry = this.entries.get(key);
+    this.entries.delete(key);
+    clearTimeout(entry?.expiry);
+    entry?.pool.close();
+  }
+}
+
+/** The inode tells a folder from one that has since taken its name. */
+function keyOf({ launch, cwd, env, confinement }: Job): string | undefined {
+  // A waiting shell is outside the sandbox.
+  if (confinement) return undefined;
+  if (!('shell' in launch) || launch.shell === 'powershell') return undefined;
+  try {
+    const { dev, ino } = statSync(cwd, { bigint: true });
+    return JSON.stringify([cwd, `${dev}:${ino}`, env]);
+  } catch {
+    return undefined;
+  }
+}
+
+const MOST_SHELLS = 8;
+
+/** The shells that wait for jobs with one folder and environment. */
+export class ShellPool {
+  private readonly shells: Child[] = [];
+  /** Grows with each job that finds no shell, until it covers the hooks of a whole event. */
+  private wanted = 0;
+
+  get isFull(): boolean {
+    return this.shells.length >= Math.max(this.wanted, 1);
+  }
+
+  add(shell: Child): void {
+    this.shells.push(shell);
+  }
+
+  take(): Child | undefined {
+    const shell = this.shells.shift();
+    if (!shell) this.wanted = Math.min(this.wanted + 1, MOST_SHELLS);
+    if (!shell || shell.running) return shell;
+    void shell.close();
+    return this.take();
+  }
+
+  close(): void {
+    for (const shell of this.shells.splice(0)) void shell.close();
+  }
+}

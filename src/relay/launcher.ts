@@ -1,0 +1,90 @@
+// What an agent runs to reach the relay. None of it knows anything about hooks.
+import path from 'node:path';
+import { quoteWord } from '../base/text';
+import { type Places, statePath } from '../hooks/places';
+import type { RelayCommand } from './adapter';
+
+export const LAUNCHER = 'launcher.sh';
+
+/** Where the parts of the relay come from. */
+export interface Installation {
+  places: Places;
+  /** Node.js, or the editor's own program, which can act as Node.js. */
+  runtime: string;
+  extensionDir: string;
+}
+
+/** The lines that the command prints by itself, since it needs none of Hookline's files to tell these apart. */
+interface Fallbacks {
+  uninstalled: string;
+  broken: string;
+}
+
+export function relayPath({ places }: Installation, name: string): string {
+  return statePath(places, 'relay', name);
+}
+
+/** Starts the relay for the agent that is named in `$1`. */
+export function launcherScript(installation: Installation): string {
+  const variables = variablesOf(installation).map(([name, value]) => `${name}=${quoteWord(value)}`);
+  return `# Written by Hookline each time it starts.
+runtime=${quoteWord(installation.runtime)}
+# An editor update can move its program.
+[ -x "$runtime" ] || runtime=node
+export ${variables.join(' ')}
+exec "$runtime" ${quoteWord(relayPath(installation, 'cli.js'))} relay "$1"
+`;
+}
+
+export function relayCommand(
+  agentId: string,
+  installation: Installation,
+  fallbacks: Fallbacks,
+): RelayCommand {
+  // An update changes only the version in the name of the extension's folder.
+  const { extensionDir } = installation;
+  const stem = path.join(
+    path.dirname(extensionDir),
+    path.basename(extensionDir).replace(/(?<=-)\d+\.\d+\.\d+.*$/, ''),
+  );
+  const manifest = `${stem === extensionDir ? '' : '[0-9]*'}/package.json`;
+
+  const say = (line: string): string => `printf '%s\\n' ${quoteWord(line)}`;
+  const sh = [
+    `set -- ${quoteWord(stem)}${manifest}`,
+    `[ -e "$1" ] || { ${say(fallbacks.uninstalled)}; exit 0; }`,
+    // In a subshell, since sh exits with 2 on a missing or damaged file. A whole launcher never returns.
+    `(set -- ${agentId}; . ${quoteWord(relayPath(installation, LAUNCHER))}; exit 1) || ${say(fallbacks.broken)}`,
+  ];
+
+  const start = [
+    '$OutputEncoding = [Console]::InputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new()',
+    ...variablesOf(installation).map(([name, value]) => `$env:${name} = ${quoteForPowerShell(value)}`),
+    `$runtime = ${quoteForPowerShell(installation.runtime)}`,
+    "if (-not (Test-Path -LiteralPath $runtime)) { $runtime = 'node' }",
+    // Piping the output on makes PowerShell wait for a windowed program such as Code.exe.
+    `[Console]::In.ReadToEnd() | & $runtime ${quoteForPowerShell(relayPath(installation, 'cli.js'))} relay ${agentId} | Write-Output`,
+    'if ($LASTEXITCODE -ne 0) { throw }',
+  ];
+  const powershell = [
+    `$manifest = [WildcardPattern]::Escape(${quoteForPowerShell(stem)}) + '${manifest}'`,
+    `if (-not (Test-Path $manifest)) { ${quoteForPowerShell(fallbacks.uninstalled)}; exit 0 }`,
+    `try { ${start.join('; ')} } catch { ${quoteForPowerShell(fallbacks.broken)} }`,
+    'exit 0',
+  ];
+  return { sh: sh.join('; '), powershell: powershell.join('; ') };
+}
+
+/** These make the relay read what the editor reads, whatever the agent's environment is. */
+function variablesOf({ places }: Installation): [name: string, value: string][] {
+  return [
+    ['ELECTRON_RUN_AS_NODE', '1'],
+    ['HOOKLINE_HOME', places.hooklineHome],
+    ['CLAUDE_CONFIG_DIR', places.claudeHome],
+  ];
+}
+
+/** PowerShell takes typographic quotes for quotes too. */
+function quoteForPowerShell(text: string): string {
+  return `'${text.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+}

@@ -1,0 +1,164 @@
+// Whether each hook is in force, and why not. Every surface shows this, and none works it out for itself.
+import type { EventTrace } from '../engine/engine';
+import type { HookReason } from '../engine/plan';
+import { errorFinder } from '../hooks/checks/problems';
+import { isFired, isToolEvent } from '../hooks/events';
+import type { Hook, Problem } from '../hooks/hook';
+import { compileMatcher, CORE_TOOLS } from '../hooks/match/matcher';
+import { type Group, hooksOf, type PlacedHook } from '../hooks/sources/group';
+import { faultMessage } from '../trust/decisions';
+import type { Gate } from '../trust/gate';
+import { chatFoldersOf, limitedTo } from './workspace';
+
+export interface HookStatus {
+  /** `idle` is a sound hook that nothing here will ever call. */
+  state: 'active' | 'off' | 'withheld' | 'broken' | 'idle';
+  /** A few words on why it is not active. */
+  badge?: string;
+  /** Approving a script would put it back in force. */
+  approvable?: boolean;
+}
+
+/** Where the hooks are looked at from. */
+export interface Viewpoint {
+  gate: Gate;
+  groups: Group[];
+  /** The open folders. */
+  folders: readonly string[];
+  problems: readonly Problem[];
+  /** The tools that some agent has, besides those of `@hookline`. */
+  tools: readonly string[];
+  /** Why nothing can run here at all, if there is a reason. */
+  restriction?: string;
+  /** Trouble with the connected agents. */
+  agentAlerts?: string[];
+}
+
+export interface Status {
+  runHooks: boolean;
+  hooks: Map<PlacedHook, HookStatus>;
+  /** Trouble that belongs to no single hook. */
+  alerts: string[];
+  /** How many things keep hooks from doing what they were written for. */
+  faultCount: number;
+}
+
+type Reason = HookReason | 'not-fired' | 'problem' | 'no-tool';
+
+/** `atEvent` says why a hook did not run at some event. */
+const REASONS: Record<Reason, (placed: PlacedHook) => HookStatus & { atEvent: string }> = {
+  'master-switch': () => ({ state: 'off', badge: '"Run hooks" is off', atEvent: '"Run hooks" was off.' }),
+  switch: () => ({ state: 'off', badge: 'Off', atEvent: 'Its switch was off.' }),
+  disabled: ({ file: { disabledBy } }) => ({
+    state: 'off',
+    badge: `Off by ${disabledBy?.setting}`,
+    atEvent: `It was switched off by ${disabledBy ? `${disabledBy.setting} in ${disabledBy.file}` : 'a setting'}.`,
+  }),
+  untrusted: ({ group }) => ({
+    state: 'withheld',
+    badge: 'Withheld',
+    atEvent: `${group.title} was not trusted.`,
+  }),
+  changed: ({ group }) => ({
+    state: 'withheld',
+    badge: 'Withheld',
+    atEvent: `The hooks of ${group.title} had changed since you trusted them.`,
+  }),
+  'script-changed': () => ({
+    state: 'withheld',
+    badge: 'Script changed',
+    approvable: true,
+    atEvent: 'Its script had changed since you approved it.',
+  }),
+  'not-fired': ({ hook }) => ({
+    state: 'idle',
+    badge: 'Hookline does not fire this event',
+    atEvent: `No event reached it: Hookline does not fire ${hook.event}.`,
+  }),
+  problem: () => ({ state: 'broken', badge: 'Has a problem', atEvent: 'It has a problem.' }),
+  'no-tool': () => ({
+    state: 'idle',
+    badge: 'No connected agent has this tool',
+    atEvent: 'No agent has its tool.',
+  }),
+  matcher: ({ hook }) => ({ state: 'active', atEvent: `Its matcher ${hook.matcher} does not fit` }),
+  if: ({ hook }) => ({
+    state: 'active',
+    atEvent: `Its "if" ${hook.condition?.text} does not fit this call.`,
+  }),
+  'left-to-agent': () => ({
+    state: 'active',
+    atEvent: 'It was left to the agent, which runs this file by itself.',
+  }),
+  duplicate: () => ({ state: 'active', atEvent: 'An identical hook ran in its place.' }),
+  cancelled: () => ({ state: 'active', atEvent: 'The chat was cancelled first.' }),
+  ran: () => ({ state: 'active', atEvent: 'It ran. Its result is under Recent runs.' }),
+};
+
+export function statusFrom({
+  gate,
+  groups,
+  folders,
+  problems,
+  tools,
+  restriction,
+  agentAlerts = [],
+}: Viewpoint): Status {
+  const { runHooks, fault } = gate.decisions;
+  const errorIn = errorFinder(problems);
+  const available = new Set([...CORE_TOOLS, ...tools].map((name) => name.toLowerCase()));
+
+  const statuses = groups.flatMap((group) => {
+    const chats = chatFoldersOf(group, folders).map((folder) => gate.holdsIn({ folder }));
+    const reasonFor = (placed: PlacedHook): Reason => {
+      const hold = chats.map((holdOn) => holdOn(placed)).find(Boolean);
+      if (hold || restriction) return hold ?? 'untrusted';
+      if (!isFired(placed.hook.event)) return 'not-fired';
+      if (errorIn(placed.hook)) return 'problem';
+      return namesOnlyMissingTools(placed.hook, available) ? 'no-tool' : 'ran';
+    };
+    return hooksOf(group).map((placed): [PlacedHook, HookStatus] => {
+      const { state, badge, approvable } = REASONS[reasonFor(placed)](placed);
+      return [placed, { state, badge, approvable }];
+    });
+  });
+
+  const faults = [...agentAlerts, ...(fault === undefined ? [] : [faultMessage(fault)])];
+  const broken = problems.filter(({ severity, dropsHooks }) => severity === 'error' || dropsHooks);
+  return {
+    runHooks,
+    hooks: new Map(statuses),
+    alerts: [...(restriction ? [restriction] : []), ...faults],
+    faultCount: faults.length + broken.length,
+  };
+}
+
+/** Gives a function that says what became of a hook at an event, from the plan that was made for it. */
+export function explain(
+  trace: EventTrace,
+  gate: Gate,
+  problems: readonly Problem[],
+): (placed: PlacedHook) => string {
+  const recorded = new Map(trace.hooks);
+  const errorIn = errorFinder(problems);
+  return (placed) => {
+    const { group, hook } = placed;
+    const reason = isFired(hook.event) ? recorded.get(gate.idOf(placed)) : 'not-fired';
+    if (!reason && hook.event !== trace.event) return `No event reached it: it runs on ${hook.event}.`;
+    if (!reason && limitedTo(group)?.every((folder) => folder !== trace.folder))
+      return 'No event reached it: the chat was in another folder.';
+    if (!reason) return 'It was not loaded yet when this event happened.';
+
+    const error = reason === 'matcher' || reason === 'if' ? errorIn(hook) : undefined;
+    if (error) return `${REASONS.problem(placed).atEvent} ${error.message}`;
+    return REASONS[reason](placed).atEvent + (reason === 'matcher' ? ` ${trace.subject}.` : '');
+  };
+}
+
+function namesOnlyMissingTools({ event, matcher: text }: Hook, available: Set<string>): boolean {
+  const matcher = compileMatcher(text);
+  // Any agent may have an MCP server that Hookline has not heard of.
+  const isAvailable = (name: string): boolean =>
+    name.startsWith('mcp__') || available.has(name.toLowerCase());
+  return isToolEvent(event) && matcher.kind === 'names' && !matcher.names.some(isAvailable);
+}

@@ -1,0 +1,34 @@
+import type { HookEvent, Notice } from '../api';
+import { cut } from '../base/text';
+import { kindOf, toolOf } from '../hooks/events';
+import { redactOutput } from '../hooks/redact';
+
+/** How a notice is introduced, wherever it is shown. */
+export function noticeLabel({ kind, hook }: Notice): string {
+  return {
+    block: kindOf(hook?.event ?? '').block?.label ?? 'Blocked',
+    ask: 'Asked for approval',
+    halt: 'Turn ended',
+    reminder: 'Reminder added',
+    rewrite: 'Input rewritten',
+    message: 'Hook message',
+    failure: 'Hook failed',
+    warning: 'Warning',
+    withheld: 'Withheld',
+  }[kind];
+}
+
+/** Chats are stored, so secrets are hidden. A rewrite is what will run, and stays as it is. */
+export function noticeText({ kind, text }: Notice, maxChars: number): string {
+  return cut(kind === 'rewrite' ? text : redactOutput(text), maxChars);
+}
+
+/** The step that a question is about, in full. */
+export function stepOf(event: HookEvent): { title: string; lines: string[] } {
+  const tool = toolOf(event);
+  if (!tool) return { title: 'Send this prompt?', lines: [] };
+  const lines = Object.entries(tool.tool_input).flatMap(([name, value]) =>
+    `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`.split(/\r?\n/),
+  );
+  return { title: `Allow this ${tool.tool_name} call?`, lines };
+}

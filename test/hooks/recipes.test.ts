@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { cpSync, readdirSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { problemsOf } from '../../src/hooks/checks/problems';
+import { ROOT } from '../support/scratch';
+import { bash, createWorld } from '../support/world';
+
+const RECIPES = path.join(ROOT, 'examples/recipes');
+
+async function using(recipe) {
+  const world = createWorld();
+  cpSync(path.join(RECIPES, recipe), world.folder, { recursive: true });
+  await world.trust();
+  return world;
+}
+
+async function assertDecisions(recipe, expected: Record<string, string[]>) {
+  const world = await using(recipe);
+  for (const [decision, commands] of Object.entries(expected)) {
+    for (const command of commands)
+      assert.equal((await world.fire(bash(command))).decision, decision, command);
+  }
+  return world;
+}
+
+describe('the recipes', () => {
+  it('pass every check', async () => {
+    const names = readdirSync(RECIPES).filter((name) => name !== 'README.md');
+    assert.equal(names.length, 6);
+    for (const name of names) {
+      const { group, folder, home } = await using(name);
+      assert.deepEqual(problemsOf(group(), { folders: [folder], home, shareTranscript: false }), [], name);
+    }
+  });
+
+  it('protect-secrets', async () => {
+    const world = await assertDecisions('protect-secrets', {
+      block: ['cat .env.local', 'ls ~/.ssh/'],
+      proceed: ['cat .env.example', 'node -p process.env'],
+    });
+    assert.equal(
+      (await world.fire({ ...bash(), tool_name: 'Read', tool_input: { file_path: '.env' } })).decision,
+      'block',
+    );
+  });
+
+  it('block-force-push', () =>
+    assertDecisions('block-force-push', {
+      block: [
+        'git push --force',
+        'cd a && git push origin main -f',
+        'git -C a push -f origin',
+        'git push origin +main',
+      ],
+      proceed: ['git push origin my-fix', 'git push --follow-tags', 'echo git push -f'],
+    }));
+
+  it('ask-before-install', () =>
+    assertDecisions('ask-before-install', {
+      ask: ['npm i left-pad', 'sudo pip install x'],
+      proceed: ['npm init'],
+    }));
+
+  it('format-on-edit', async () => {
+    const world = await using('format-on-edit');
+    symlinkSync(path.join(ROOT, 'node_modules'), path.join(world.folder, 'node_modules'));
+    const edit = (text) =>
+      world.fire({
+        hook_event_name: 'PostToolUse',
+        tool_name: 'Write',
+        tool_input: { file_path: world.write('a.js', text) },
+      });
+    await edit('let  a=1');
+    assert.equal(world.read('a.js'), 'let a = 1;\n');
+    assert.equal((await edit('let (')).decision, 'block');
+  });
+
+  it('test-before-stop', async () => {
+    const world = await using('test-before-stop');
+    world.write('package.json', { scripts: { test: 'echo 1 failing; exit 1' } });
+    world.write('.npmrc', 'update-notifier=false\n');
+    assert.match((await world.fire({ hook_event_name: 'Stop' })).reason, /The tests fail[^]*1 failing/);
+    assert.equal((await world.fire({ hook_event_name: 'Stop', stop_hook_active: true })).decision, 'proceed');
+  });
+
+  it('git-context', async () => {
+    const world = await using('git-context');
+    execFileSync('git', ['init', '-q', '-b', 'trunk'], { cwd: world.folder, env: world.env });
+    assert.match((await world.session()).takeReminders().join(), /trunk[^]*\?\? .hookline/);
+  });
+});

@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { statePath } from '../../src/hooks/places';
+import { copilot } from '../../src/relay/agents/copilot/copilot';
+import { Connection } from '../../src/relay/connection';
+import { ROOT, scratchDir, write } from '../support/scratch';
+import { createWorld, hooksFile } from '../support/world';
+
+const OWN = '.hookline/hooks.json';
+
+/** A connection, and a way to call its command in this shell. */
+async function connected(shell = 'bash') {
+  const world = createWorld({ home: scratchDir("a b$x'é") });
+  const extensionDir = scratchDir('hookline-1.0.0');
+  write(extensionDir, 'package.json', {});
+  symlinkSync(path.join(ROOT, 'dist'), path.join(extensionDir, 'dist'));
+  const runtime = write(scratchDir(), 'node', `#!/bin/sh\nexec '${process.execPath}' "$@"\n`);
+  const connection = new Connection(copilot, { places: world.places, runtime, extensionDir }, {});
+  await connection.connect();
+
+  function call(event, tool_name?, tool_input: object = { command: 'ls', path: 'a' }) {
+    const { hooks } = JSON.parse(readFileSync(connection.file, 'utf8'));
+    const input = JSON.stringify({ hook_event_name: event, cwd: world.folder, tool_name, tool_input });
+    const { status, stdout } = spawnSync(shell, ['-c', hooks[event][0].bash], {
+      input,
+      cwd: world.folder,
+      env: world.env,
+      encoding: 'utf8',
+    });
+    assert.equal(status, 0);
+    return {
+      answer: JSON.parse(stdout.trim().split('\n').at(-1) || '{}'),
+    };
+  }
+  return { world, call, extensionDir, runtime };
+}
+
+describe("the relay's launcher", () => {
+  for (const shell of ['bash', 'sh']) {
+    it(`answers every event under ${shell}, with no hooks and with a guard`, async () => {
+      const { world, call } = await connected(shell);
+      for (const event of ['SessionStart', 'UserPromptSubmit', 'Stop'])
+        assert.deepEqual(call(event).answer, {});
+      assert.deepEqual(call('PreToolUse', 'Bash').answer, {});
+
+      world.write(OWN, hooksFile('PreToolUse', { matcher: '^Wr', command: 'exit 2' }));
+      await world.trust();
+      assert.equal(
+        call('PreToolUse', 'Write', { path: 'a', file_text: 'é'.repeat(500_000) }).answer.permissionDecision,
+        'deny',
+      );
+    });
+
+    for (const text of ['', 'if (', undefined]) {
+      it(`asks under ${shell} when the launcher is ${JSON.stringify(text)}`, async () => {
+        const { world, call } = await connected(shell);
+        const launcher = statePath(world.places, 'relay', 'launcher.sh');
+        if (text === undefined) rmSync(launcher);
+        else writeFileSync(launcher, text);
+        assert.equal(call('PreToolUse', 'Bash').answer.permissionDecision, 'ask');
+      });
+    }
+  }
+
+  const guard = JSON.stringify(hooksFile('PreToolUse', 'exit 2'));
+  for (const [spelling, content] of [
+    ['plainly', guard],
+    ['in snake case', guard.replace('PreToolUse', 'pre_tool_use')],
+    ['with an escape', guard.replace('PreToolUse', '\\u0050reToolUse')],
+    ['in UTF-16', Buffer.from(`\uFEFF${guard}`, 'utf16le')],
+  ]) {
+    it(`runs a personal guard whose event is written ${spelling}`, async () => {
+      const { world, call } = await connected();
+      world.personal(content);
+      assert.equal(call('PreToolUse', 'Bash').answer.permissionDecision, 'deny');
+    });
+  }
+
+  it('works across an update, and asks when its own files are gone', async () => {
+    const { world, call, extensionDir, runtime } = await connected();
+    world.personal(guard);
+    renameSync(extensionDir, extensionDir.replace('1.0.0', '1.1.0'));
+    rmSync(runtime);
+    assert.equal(call('PreToolUse', 'Bash').answer.permissionDecision, 'deny');
+    rmSync(statePath(world.places), { recursive: true });
+    assert.match(
+      call('PreToolUse', 'Bash').answer.permissionDecisionReason,
+      /Start VS Code, which repairs it/,
+    );
+  });
+});
