@@ -1,4 +1,4 @@
-import { chmodSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import * as esbuild from 'esbuild';
 import { noticesFor } from './scripts/lib/notices.mjs';
 
@@ -23,6 +23,15 @@ const sharedVscode = {
   },
 };
 
+/** Compiling a file takes time whether or not its code runs, so the bulk stays out of the one that VS Code loads. */
+const lateEditor = {
+  name: 'late-editor',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/editor\/editor$/ }, () => ({ path: './editor.js', external: true })),
+};
+
+rmSync('dist', { recursive: true, force: true });
+
 const common = { outdir: 'dist', bundle: true, minify: true, logLevel: 'warning' };
 const node = {
   ...common,
@@ -31,7 +40,7 @@ const node = {
   // The YAML library gets a file of its own, which only those with a YAML file ever read.
   alias: { yaml: './yaml.js' },
   external: ['./yaml.js'],
-  plugins: [sharedVscode],
+  plugins: [sharedVscode, lateEditor],
   // jsonc-parser's CommonJS build hides its imports from bundlers.
   mainFields: ['module', 'main'],
   // `import()` then becomes a `require` that is put off until it is needed.
@@ -42,14 +51,13 @@ await build({
   ...node,
   entryPoints: {
     extension: 'src/extension.ts',
+    editor: 'src/editor/editor.ts',
     cli: 'src/cli/main.ts',
     helper: 'src/process/helper.ts',
     search: 'src/agent/tools/searchWorker.ts',
   },
 });
 await build({ ...node, alias: {}, entryPoints: { yaml: 'yaml' } });
-// esbuild keeps the mode of a file that is already there.
-chmodSync('dist/cli.js', 0o755);
 
 await build({
   ...common,

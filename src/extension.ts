@@ -1,49 +1,47 @@
-import type * as vscode from 'vscode';
+// What VS Code loads. It claims the entry points, and leaves the rest until the window is up or one is called.
+import * as vscode from 'vscode';
+import { contributes } from '../package.json';
 import type { HooklineApi } from './api';
-import { manageConnection } from './editor/agents';
-import { editorApi } from './editor/api';
-import { registerParticipant } from './editor/chat/participant';
-import { registerCommands } from './editor/commands';
-import { HookFiles } from './editor/hookFiles';
-import { registerManageHooksTool } from './editor/manageHooks';
-import { Panel } from './editor/panel/panel';
-import { createServices } from './editor/services';
-import { Squiggles } from './editor/squiggles';
-import { showStatusBar } from './editor/statusBar';
-import { registerTrustCommands } from './editor/trust/commands';
-import { askByNotification } from './editor/trust/notifier';
-import { TrustFlow } from './editor/trust/trustFlow';
-import { collectInboxes, keepVersions, startUpkeep } from './editor/upkeep';
-import type { Engine } from './engine/engine';
+import type { Editor } from './editor/editor';
 
-/** VS Code waits five seconds for `deactivate`. */
-const SHUTDOWN_BUDGET_MS = 1500;
-
-let engine: Engine | undefined;
+let editor: Promise<Editor> | undefined;
 
 export function activate(context: vscode.ExtensionContext): HooklineApi {
-  const services = createServices(context);
-  engine = services.engine;
-  const flow = new TrustFlow(services);
-  const files = new HookFiles(services);
-  context.subscriptions.push(
-    files,
-    keepVersions(services),
-    showStatusBar(services),
-    new Squiggles(services),
-    new Panel(services, flow, files),
-    registerCommands(services, files),
-    registerParticipant(services, flow),
-    registerManageHooksTool(services, flow),
-    registerTrustCommands(services, flow),
-    askByNotification(services, flow),
-    ...services.connections.map((connection) => manageConnection(services, connection)),
-    collectInboxes(services),
-    startUpkeep(services),
+  const start = (): Promise<Editor> =>
+    (editor ??= import('./editor/editor').then(({ startEditor }) => {
+      standIns.dispose();
+      return startEditor(context);
+    }));
+
+  const standIns = vscode.Disposable.from(
+    ...contributes.commands.map(({ command }) =>
+      vscode.commands.registerCommand(command, () =>
+        start().then(() => vscode.commands.executeCommand(command)),
+      ),
+    ),
   );
-  return editorApi(services.engine);
+  const participant = vscode.chat.createChatParticipant('hookline.agent', async (...call) =>
+    (await start()).chat(...call),
+  );
+  participant.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media/icon.png');
+  const timer = setTimeout(() => void start());
+
+  context.subscriptions.push(
+    participant,
+    { dispose: () => clearTimeout(timer) },
+    vscode.lm.registerTool('hookline_manageHooks', {
+      invoke: async (...call) => (await start()).manageHooks(...call),
+    }),
+    vscode.window.registerWebviewPanelSerializer('hookline.settings', {
+      deserializeWebviewPanel: async (panel) => (await start()).restorePanel(panel),
+    }),
+  );
+  return Object.freeze<HooklineApi>({
+    version: 1,
+    startSession: async (options) => (await start()).startSession(options),
+  });
 }
 
 export async function deactivate(): Promise<void> {
-  await engine?.shutDown(SHUTDOWN_BUDGET_MS);
+  await (await editor)?.shutDown();
 }

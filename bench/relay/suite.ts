@@ -32,8 +32,7 @@ export async function relay(): Promise<Measure[]> {
   const cases: [name: string, command: string[], input: string][] = [
     ['Bare `node -e 0`', [process.execPath, '-e', '0'], ''],
     ['No hook on the event', launched('PostToolUse'), call('PostToolUse', 'Bash', { command: 'ls' })],
-    ['No matching hook, by tool name', launched('PreToolUse'), call('PreToolUse', 'Grep', { pattern: 'a' })],
-    ['No matching hook, by `if` (Node.js starts)', launched('PreToolUse'), ruledOut],
+    ['No matching hook', launched('PreToolUse'), ruledOut],
     ['The same without the launcher', direct, ruledOut],
     ['One no-op hook', launched('PreToolUse'), call('PreToolUse', 'Read', { path: 'a' })],
   ];
@@ -53,7 +52,7 @@ export async function relay(): Promise<Measure[]> {
         throw new Error(`${name} answered ${stdout} with exit code ${status}.`);
     }
   }
-  for (const unmatched of measures.slice(1, 5)) unmatched.target = 1.3 * median(measures[0].samples);
+  for (const unmatched of measures.slice(1, 4)) unmatched.target = 1.3 * median(measures[0].samples);
   await world.dispose();
   return measures;
 }

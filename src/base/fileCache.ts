@@ -63,7 +63,7 @@ export class FileCache<T> {
 }
 
 /** The file's stats, why they cannot be had, or undefined if it does not exist. */
-export function inspect(file: string): BigIntStats | string | undefined {
+function inspect(file: string): BigIntStats | string | undefined {
   try {
     const stats = lstatSync(file, OPTIONS);
     if (!stats?.isSymbolicLink()) return stats;
@@ -74,12 +74,12 @@ export function inspect(file: string): BigIntStats | string | undefined {
 }
 
 // The change time cannot be put back, unlike the modification time.
-export function stampOf(stats: BigIntStats): string {
+function stampOf(stats: BigIntStats): string {
   return `${stats.dev}:${stats.ino}:${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}`;
 }
 
 /** Whether the file system's clock may not have ticked since the last change. */
-export function isFresh(stats: BigIntStats): boolean {
+function isFresh(stats: BigIntStats): boolean {
   const tickMs = stats.ctimeNs % 1_000_000n === 0n ? 2000 : 50;
   return Date.now() - Number(stats.ctimeMs) < tickMs;
 }
@@ -89,7 +89,7 @@ function sameContent(a: FileContent, b: FileContent): boolean {
   return a.kind === b.kind;
 }
 
-export type DirectoryContent = { names: string[] } | { cause: string };
+type DirectoryContent = { names: string[] } | { cause: string };
 
 /** Gives a directory's sorted entries, for the price of one `stat` while it stays unchanged. */
 export class DirectoryCache {

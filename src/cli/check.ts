@@ -80,7 +80,7 @@ function summary(files: CheckedFile[], problems: ShownProblem[]): string {
 const MISSING: FileContent = { kind: 'unreadable', cause: 'it does not exist' };
 
 /** A file named on the command line, as if it were the only one in `folder`. */
-export function namedFileGroup(name: string, folder: string, places: Places): Group {
+function namedFileGroup(name: string, folder: string, places: Places): Group {
   const file = path.resolve(folder, name);
   const isPersonal = realPath(file) === realPath(ownFile(places).path);
   const named = isPersonal ? 'hookline' : formatOfPath(file);
@@ -93,7 +93,7 @@ export function namedFileGroup(name: string, folder: string, places: Places): Gr
   return { kind: 'folder', key: folderKey(folder), title: name, path: folder, folder, files };
 }
 
-export type ShownProblem = Pick<Problem, 'severity' | 'file' | 'line' | 'message'>;
+type ShownProblem = Pick<Problem, 'severity' | 'file' | 'line' | 'message'>;
 
 export function shownProblem({ severity, file, line, message }: Problem): ShownProblem {
   return { severity, file, line, message };

@@ -69,7 +69,7 @@ function unmatchedWarnings(engine: Engine, folder: string, fingerprints: string[
     .map((stale) => `No group has the fingerprint "${stale}". Review the hooks again with "hookline list".`);
 }
 
-export function outcomeLines(outcome: Outcome): string[] {
+function outcomeLines(outcome: Outcome): string[] {
   const { decision, reason, context, updatedInput, warnings, runs, withheld } = outcome;
   return [
     reason ? labelled(decision, reason) : decision,
@@ -81,7 +81,7 @@ export function outcomeLines(outcome: Outcome): string[] {
   ];
 }
 
-export function fullAccessLines(group: Group): string[] {
+function fullAccessLines(group: Group): string[] {
   return [
     `Full access: these hooks of ${visibleLine(group.path)} run without your trust, where they match:`,
     ...indent(hooksOf(group).map(({ hook }) => hookLine(hook))),

@@ -77,7 +77,7 @@ const TRUST_HINT = [
 ];
 
 /** The terminal's trust review of one group: nothing is cut, redacted or invisible. */
-export function reviewLines(review: Review, detailsOf: (placed: PlacedHook) => string[]): string[] {
+function reviewLines(review: Review, detailsOf: (placed: PlacedHook) => string[]): string[] {
   const { group, trust, fingerprint } = review;
   const title = visibleLine(`${group.title} (${group.path})`);
   const hooks = hooksOf(group);

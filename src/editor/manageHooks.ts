@@ -29,7 +29,10 @@ async function askInModal({ title, notes, diff, choices }: Proposal): Promise<Ch
   return vscode.window.showWarningMessage(title, { modal: true, detail }, ...choices);
 }
 
-export function registerManageHooksTool(services: Services, flow: TrustFlow): vscode.Disposable {
+export function manageHooksTool(
+  services: Services,
+  flow: TrustFlow,
+): vscode.LanguageModelTool<unknown>['invoke'] {
   async function invoke(input: unknown, signal: AbortSignal): Promise<string> {
     if (!vscode.workspace.isTrusted) return RESTRICTED;
     const tool = manageHooks(hookManager(services, flow, services.catalog.activeFolder), askInModal);
@@ -40,10 +43,8 @@ export function registerManageHooksTool(services: Services, flow: TrustFlow): vs
     return (await action.run(signal)).text;
   }
 
-  return vscode.lm.registerTool(MANAGE_HOOKS_TOOL, {
-    async invoke({ input }, token) {
-      const text = await invoke(input, signalOf(token)).catch(messageOf);
-      return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
-    },
-  });
+  return async ({ input }, token) => {
+    const text = await invoke(input, signalOf(token)).catch(messageOf);
+    return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
+  };
 }

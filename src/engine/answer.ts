@@ -152,7 +152,7 @@ function bounded(answer: Answer, what: string, text: string): string {
 }
 
 /** Reads the fields that, unlike a refusal, count only in their proper place. */
-export function readFields(answer: Answer, json: Json, event: string, powers: HookPowers): void {
+function readFields(answer: Answer, json: Json, event: string, powers: HookPowers): void {
   answer.message = cut(textIn(json.systemMessage), MAX_REMINDER_CHARS) || undefined;
   if (kindOf(event).permits && json.decision === 'approve') answer.decision = 'allow';
 

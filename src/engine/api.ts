@@ -104,7 +104,7 @@ function shielded(listener: () => void): void {
 }
 
 /** Gives a checked copy of an argument of the API. Callers may be plain JavaScript. */
-export function checked<Name extends keyof typeof SCHEMAS>(
+function checked<Name extends keyof typeof SCHEMAS>(
   argument: Name,
   value: unknown,
 ): v.InferOutput<(typeof SCHEMAS)[Name]> {

@@ -27,7 +27,7 @@ export interface Execution {
 }
 
 /** What a hook's process needs of its chat. */
-export interface ChatRuntime extends Bases {
+interface ChatRuntime extends Bases {
   id: string;
   access: Access;
   transcriptPath: string;

@@ -58,7 +58,7 @@ export interface Note {
   lapse?: string;
 }
 
-export interface PlannedHook {
+interface PlannedHook {
   placed: PlacedHook;
   /** Whether its matcher and `if` fit, whether or not it may run. */
   match: Match;

@@ -80,7 +80,7 @@ function strongest(refusals: Refusal[]): Refusal | undefined {
 const MAX_HEIGHT = 12;
 
 /** The JSON objects that stand on lines of their own among other output, and that `wanted` finds a hint in. */
-export function objectsOnOwnLines(output: string, wanted: RegExp): Record<string, unknown>[] {
+function objectsOnOwnLines(output: string, wanted: RegExp): Record<string, unknown>[] {
   if (!wanted.test(output)) return [];
   const candidates: string[] = [];
   const open: { at: number; startsLine: boolean; height: number }[] = [];

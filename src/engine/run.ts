@@ -13,7 +13,7 @@ import type { Note, Plan } from './plan';
 const CONFLICTING_REWRITES = 'Two hooks rewrite this call in different ways, so neither can be obeyed.';
 
 /** What running a plan needs of the session. */
-export interface RunHost {
+interface RunHost {
   /** Plans again for the same hook files, with the user's decisions as they are by now. */
   replan(event: HookEvent): Plan;
   /** Asks the gate afresh, so that a revocation or an edited script stops a hook that is still queued. */
@@ -27,7 +27,7 @@ export interface RunHost {
   signal?: AbortSignal;
 }
 
-export interface HookRun extends Execution {
+interface HookRun extends Execution {
   placed: PlacedHook;
   /** The event that the hook's allow is good for, if it gave one that counts. */
   allows?: HookEvent;

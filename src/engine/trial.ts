@@ -20,7 +20,7 @@ export interface Trial {
   run?: { stdin: string; result: JobResult; effects: string[] };
 }
 
-export interface TrialOptions {
+interface TrialOptions {
   folder: string | undefined;
   /** Asks the user whether a hook that the gate holds back may run this once. */
   approve(hold: Hold): Promise<boolean>;

@@ -3,7 +3,7 @@ import type { HookEvent, ToolInput } from '../api';
 import { isRecord } from '../base/values';
 
 /** All that Hookline knows of an event. Code that serves every event asks this table, and names none. */
-export interface EventKind {
+interface EventKind {
   /** The event's own fields on stdin, with their defaults. */
   fields?: v.ObjectEntries;
   /** What a matcher is compared with, and its values if they are few. Without it, matchers are ignored. */

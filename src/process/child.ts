@@ -133,7 +133,7 @@ function discardRest(reader: Socket): void {
 }
 
 /** The system gives the same error for a missing program and a missing folder. */
-export function startFailure(error: unknown, program: string, cwd: string): Error {
+function startFailure(error: unknown, program: string, cwd: string): Error {
   if (!existsSync(cwd)) return new Error(`The folder ${cwd} does not exist.`);
   switch (codeOf(error)) {
     case 'ENOENT':

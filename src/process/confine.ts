@@ -15,7 +15,7 @@ export function confine(command: Command, cwd: string, confinement: Confinement)
 
 const DEVICES = ['/dev/null', '/dev/zero', '/dev/stdout', '/dev/stderr', '/dev/fd', '/dev/dtracehelper'];
 
-export function inSeatbelt(command: Command, { writable }: Confinement): Command {
+function inSeatbelt(command: Command, { writable }: Confinement): Command {
   // The system compares real paths, and the temp folder lies behind a link.
   const profile = seatbeltProfile(writable.map((place) => realPath(place)));
   return {

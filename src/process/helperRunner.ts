@@ -65,7 +65,7 @@ interface JobInFlight {
 }
 
 /** The host's side of one helper, from its start to its death. */
-export class HelperProcess {
+class HelperProcess {
   private readonly process: ChildProcess;
   private readonly jobs = new Map<number, JobInFlight>();
   private readonly trees = new Map<number, Tree>();

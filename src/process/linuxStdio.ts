@@ -16,7 +16,7 @@ const FIFOS_PER_BATCH = 8;
 const idleFifos: number[] = [];
 const readBuffer = Buffer.allocUnsafeSlow(64 * 1024);
 
-export interface LinuxStdio {
+interface LinuxStdio {
   /** For the child. The caller closes them. */
   descriptors: [stdin: number, stdout: number, stderr: number];
   readers: Socket[];

@@ -9,7 +9,7 @@ export interface Runner {
 /** `default` is bash (else sh), or PowerShell on Windows. `prefer-bash` is Git Bash there if it is installed. */
 export type Shell = 'default' | 'prefer-bash' | 'bash' | 'powershell';
 
-export type Launch = { shell: Shell; script: string } | { program: string; args: string[] };
+type Launch = { shell: Shell; script: string } | { program: string; args: string[] };
 
 export interface Job {
   launch: Launch;

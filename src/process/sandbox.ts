@@ -80,14 +80,14 @@ const REMEDIES: Partial<Record<NodeJS.Platform, string>> = {
 const REMEDY_ELSEWHERE = 'On Windows, open the folder in WSL and install bubblewrap there.';
 
 /** Why the probe did not succeed, and what to do about it. */
-export function faultOf({ end, exitCode, stderr }: JobResult): string {
+function faultOf({ end, exitCode, stderr }: JobResult): string {
   const cause = stderr.trim() || `Its trial run failed (${end === 'exited' ? `exit code ${exitCode}` : end})`;
   const remedy = REMEDIES[process.platform] ?? REMEDY_ELSEWHERE;
   return `There is no working sandbox, so a read-only chat runs no hooks or commands. ${cause.replace(/\.?$/, '.')} ${remedy}`;
 }
 
 /** A sandbox reports its own failure to start the job as if the job had run and failed. */
-export function withStartFailure(result: JobResult, { launch }: Job): JobResult {
+function withStartFailure(result: JobResult, { launch }: Job): JobResult {
   const failed = (result.exitCode === 1 || result.exitCode === 71) && result.stdout === '';
   const complaint = failed ? SANDBOX_COMPLAINT.exec(result.stderr)?.[1] : undefined;
   if (!complaint) return result;

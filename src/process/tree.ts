@@ -76,7 +76,7 @@ interface Process {
  * Returns a function that lists the living processes of a tree: those in the leader's session, those with
  * the mark, and their descendants. It remembers them, since ending a parent cuts the link to its children.
  */
-export function linuxMembers(leader: number, mark: string): () => number[] {
+function linuxMembers(leader: number, mark: string): () => number[] {
   const startTimes = new Map<number, number>();
   const ownStart = readProcess(process.pid)?.startTime ?? 0;
   const belongs = ({ pid, session, startTime }: Process): boolean =>

@@ -97,7 +97,7 @@ function keyOf({ launch, cwd, env, confinement }: Job): string | undefined {
 const MOST_SHELLS = 8;
 
 /** The shells that wait for jobs with one folder and environment. */
-export class ShellPool {
+class ShellPool {
   private readonly shells: Child[] = [];
   /** Grows with each job that finds no shell, until it covers the hooks of a whole event. */
   private wanted = 0;

@@ -20,7 +20,7 @@ const DEADLINE_MARGIN_S = 30;
 const STRONGEST_FIRST: Decision[] = ['halt', 'block', 'ask', 'proceed', 'allow'];
 
 /** What the relay needs of the process that it runs in. */
-export interface RelayHost {
+interface RelayHost {
   engine: Engine;
   env: NodeJS.ProcessEnv;
   readPayload(): unknown;

@@ -9,12 +9,12 @@ import type { CheckedScript } from '../trust/gate';
 import { type Listing, type Review, settingEntries } from '../trust/review';
 import { MISSING } from '../trust/watchedScripts';
 
-export interface DiffLine {
+interface DiffLine {
   kind: 'added' | 'removed' | 'same' | 'gap';
   text: string;
 }
 
-export interface FileChange {
+interface FileChange {
   name: string;
   lines: DiffLine[];
 }

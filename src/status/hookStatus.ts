@@ -20,7 +20,7 @@ export interface HookStatus {
 }
 
 /** Where the hooks are looked at from. */
-export interface Viewpoint {
+interface Viewpoint {
   gate: Gate;
   groups: Group[];
   /** The open folders. */

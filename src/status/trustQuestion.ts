@@ -13,7 +13,7 @@ export const TRUST_LABELS: Record<TrustState, string> = {
 const MAX_LINES = 5;
 const MAX_LINE_CHARS = 200;
 
-export interface TrustQuestion {
+interface TrustQuestion {
   title: string;
   body: string;
   lines: string[];

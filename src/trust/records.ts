@@ -53,7 +53,7 @@ export interface Entry<T = unknown> {
   value: T;
 }
 
-export type Table<T> = Record<string, Entry<T>>;
+type Table<T> = Record<string, Entry<T>>;
 export type HookSummary = v.InferOutput<typeof hookSummary>;
 export type Grant = v.InferOutput<typeof grant>;
 export type Roster = v.InferOutput<typeof roster>;

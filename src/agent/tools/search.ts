@@ -69,7 +69,7 @@ export interface GrepQuery {
   limit: number;
 }
 
-export type Query = GlobQuery | GrepQuery;
+type Query = GlobQuery | GrepQuery;
 
 export interface SearchJob {
   query: Query;

@@ -23,7 +23,7 @@ function mayRead({ file, real }: WalkedFile): boolean {
 
 const MAX_FILES = 100;
 
-export function findFiles({ root, pattern }: GlobQuery, cwd: string, mayRead: MayRead): Found {
+function findFiles({ root, pattern }: GlobQuery, cwd: string, mayRead: MayRead): Found {
   const maxDepth = /\*\*|[!(]/.test(pattern) ? Infinity : pattern.split('/').length;
   const matches = [...walk({ root, cwd, maxDepth, wanted: picomatch(pattern, { dot: true }) })].filter(
     mayRead,
@@ -39,7 +39,7 @@ export function findFiles({ root, pattern }: GlobQuery, cwd: string, mayRead: Ma
 
 const MAX_LINE_LENGTH = 500;
 
-export function findText(query: GrepQuery, cwd: string, mayRead: MayRead): Found {
+function findText(query: GrepQuery, cwd: string, mayRead: MayRead): Found {
   const regex = compile(query);
   // One test of the whole text rules out most files, unless the pattern can object to a neighbouring line.
   const canTestWhole = !/\(\?<?!/.test(query.pattern);
@@ -98,7 +98,7 @@ const MAX_FILE_BYTES = 32 * 2 ** 20;
 const shared = Buffer.allocUnsafe(256 * 1024);
 
 /** A file's content, valid until the next call. Undefined if it is too large or unreadable. */
-export function readBytes(file: string): Buffer | undefined {
+function readBytes(file: string): Buffer | undefined {
   try {
     const descriptor = openSync(file, 'r');
     try {

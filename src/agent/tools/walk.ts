@@ -65,13 +65,13 @@ function entriesOf(dir: string): Dirent[] {
 }
 
 /** The rules of one .gitignore file. Lists of them run from the deepest folder up. */
-export interface IgnoreFile {
+interface IgnoreFile {
   /** How much to cut from an absolute path to make it relative to the file's folder. */
   prefixLength: number;
   rules: Ignore;
 }
 
-export function readIgnoreFile(dir: string): IgnoreFile[] {
+function readIgnoreFile(dir: string): IgnoreFile[] {
   const file = path.join(dir, '.gitignore');
   try {
     if (!lstatSync(file).isFile()) return [];
@@ -83,7 +83,7 @@ export function readIgnoreFile(dir: string): IgnoreFile[] {
 }
 
 /** The files above `root`, up to its repository or `cwd`. One that ignores `root` is left out: it was asked for by name. */
-export function inheritedIgnoreFiles(root: string, cwd: string): IgnoreFile[] {
+function inheritedIgnoreFiles(root: string, cwd: string): IgnoreFile[] {
   const folders = upFrom(root);
   const top = folders.indexOf(gitRootOf(root) ?? cwd);
   return folders
@@ -92,7 +92,7 @@ export function inheritedIgnoreFiles(root: string, cwd: string): IgnoreFile[] {
     .filter((file) => !isIgnored([file], root, true));
 }
 
-export function isIgnored(files: IgnoreFile[], absolute: string, isDirectory: boolean): boolean {
+function isIgnored(files: IgnoreFile[], absolute: string, isDirectory: boolean): boolean {
   for (const { prefixLength, rules } of files) {
     const { ignored, unignored } = rules.test(
       toPosix(absolute.slice(prefixLength)) + (isDirectory ? '/' : ''),

@@ -70,7 +70,7 @@ const bookmarkSchema = v.object({
   dropped: v.optional(v.boolean()),
 });
 
-export type Bookmark = v.InferOutput<typeof bookmarkSchema>;
+type Bookmark = v.InferOutput<typeof bookmarkSchema>;
 type History = vscode.ChatContext['history'];
 
 function bookmarkOf(turn: History[number] | undefined): Bookmark | undefined {

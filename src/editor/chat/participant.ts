@@ -1,10 +1,7 @@
 import * as vscode from 'vscode';
 import { signalOf } from '../cancellation';
 import { RESTRICTED } from '../messages';
-import type { Services } from '../services';
-import type { TrustFlow } from '../trust/trustFlow';
-import { Buttons } from './buttons';
-import type { Chat } from './chat';
+import type { Chat, ChatServices } from './chat';
 import { chooseAccess, chooseFolder } from './chatCommands';
 import { Chats, earlierTurns, lastBookmark } from './chats';
 import { code } from './markdown';
@@ -12,9 +9,8 @@ import { adaptModel } from './model';
 import { attachedTools, attachmentsOf } from './references';
 import { TurnView } from './turnView';
 
-export function registerParticipant(services: Services, flow: TrustFlow): vscode.Disposable {
-  const buttons = new Buttons();
-  const chats = new Chats({ ...services, flow, buttons });
+export function chatHandler(services: ChatServices): vscode.ChatRequestHandler {
+  const chats = new Chats(services);
 
   /** Gives the chat that the next prompt goes to. */
   async function runCommand(
@@ -39,8 +35,8 @@ export function registerParticipant(services: Services, flow: TrustFlow): vscode
     return next;
   }
 
-  const handler: vscode.ChatRequestHandler = async (request, context, stream, token) => {
-    const view = new TurnView(stream, buttons, signalOf(token));
+  return async (request, context, stream, token) => {
+    const view = new TurnView(stream, services.buttons, signalOf(token));
     if (request.command === 'hooks') {
       void vscode.commands.executeCommand('hookline.browse');
       return view.note('The hooks are listed at the top of the window.');
@@ -64,8 +60,4 @@ export function registerParticipant(services: Services, flow: TrustFlow): vscode
       ? {}
       : { metadata: { hookline: { ...chats.bookmark(next), dropped } } };
   };
-
-  const participant = vscode.chat.createChatParticipant('hookline.agent', handler);
-  participant.iconPath = vscode.Uri.joinPath(services.context.extensionUri, 'media/icon.png');
-  return vscode.Disposable.from(participant, buttons);
 }

@@ -87,7 +87,7 @@ const ORIGINS: Record<Group['kind'], string> = {
   plugin: 'These come with a Claude Code plugin, and are trusted as one bundle. They',
 };
 
-export function groupView(group: Group, { catalog, engine }: Services): GroupView {
+function groupView(group: Group, { catalog, engine }: Services): GroupView {
   const gate = engine.gate();
   const { home } = engine.places;
   const folders = limitedTo(group)?.map((folder) => shortPath(folder, [], home));
@@ -148,7 +148,7 @@ function fileView({ path, format, content }: GroupFile, label: string): FileView
 }
 
 /** From the folder if there is only one, else from `~`. */
-export function shortPath(file: string, folders: string[], home: string): string {
+function shortPath(file: string, folders: string[], home: string): string {
   const [only] = folders;
   if (folders.length === 1 && only && isInside(only, file)) return visibleLine(file.slice(only.length + 1));
   return visibleLine(isInside(home, file) && file.startsWith(home) ? `~${file.slice(home.length)}` : file);

@@ -38,14 +38,13 @@ export class Panel implements vscode.Disposable {
       vscode.commands.registerCommand('hookline.test', () => this.chooseTest()),
       flow.reviewWanted.on((groupKey) => this.open(groupKey)),
       vscode.commands.registerCommand('hookline.openSettings', () => this.open()),
-      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-        deserializeWebviewPanel: (panel) => {
-          if (this.panel) panel.dispose();
-          else this.adopt(panel);
-          return Promise.resolve();
-        },
-      }),
     );
+  }
+
+  /** Takes over a panel that was open before a reload. */
+  restore(panel: vscode.WebviewPanel): void {
+    if (this.panel) panel.dispose();
+    else this.adopt(panel);
   }
 
   dispose(): void {
@@ -174,7 +173,7 @@ export class Panel implements vscode.Disposable {
 }
 
 /** The page that the Preact app starts in. It may load its own script and styles, and nothing else. */
-export function pageFor(webview: vscode.Webview, dist: vscode.Uri): string {
+function pageFor(webview: vscode.Webview, dist: vscode.Uri): string {
   const nonce = randomUUID();
   // The toolkit tests for a CSS feature with a style element, and reads its nonce from the `csp-nonce` tag.
   const styleNonce = randomUUID();

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { Signal } from '../../base/signal';
+import { hooksOf } from '../../hooks/sources/group';
 import { awaitsApproval, type Review } from '../../trust/review';
 import { attempt, inform, warn } from '../messages';
+import { choose } from '../picker';
 import type { Services } from '../services';
 
-export type TrustAnswer = 'Trust' | 'Not now' | 'Review';
+type TrustAnswer = 'Trust' | 'Not now' | 'Review';
 
 /** A changed script is approved on its diff, so its question has no Trust button. */
 export function answersTo({ trust }: Review): TrustAnswer[] {
@@ -13,7 +15,7 @@ export function answersTo({ trust }: Review): TrustAnswer[] {
 }
 
 /** What a button of a trust question carries. */
-export interface Shown {
+interface Shown {
   groupKey: string;
   fingerprint: string;
   /** Present if every hook was shown whole. It is unguessable, so other extensions cannot press Trust. */
@@ -98,4 +100,46 @@ export class TrustFlow {
   private postponement(groupKey: string, fingerprint: string): string {
     return `${fingerprint} ${this.services.store.current().revokedAt(groupKey)}`;
   }
+}
+
+export function registerTrustCommands({ catalog }: Services, flow: TrustFlow): vscode.Disposable {
+  const chooseGroup = async (
+    title: string,
+    nothing: string,
+    fits: (review: Review) => boolean,
+  ): Promise<string | undefined> => {
+    const describe = ({ group }: Review): vscode.QuickPickItem => ({
+      label: group.title,
+      description: group.path,
+    });
+    return (await choose(catalog.reviews().filter(fits), describe, { title, nothing }))?.group.key;
+  };
+  const review = (groupKey: string | undefined): void => {
+    if (groupKey) flow.reviewWanted.emit(groupKey);
+  };
+
+  return vscode.Disposable.from(
+    vscode.commands.registerCommand('hookline.trust', async () =>
+      review(await chooseGroup('Trust hooks', 'No hooks are waiting for your trust.', awaitsApproval)),
+    ),
+    vscode.commands.registerCommand('hookline.review', async () =>
+      review(
+        await chooseGroup(
+          'Review hooks',
+          'There are no hooks to review.',
+          ({ group }) => hooksOf(group).length > 0,
+        ),
+      ),
+    ),
+    vscode.commands.registerCommand('hookline.stopTrusting', async () => {
+      const groupKey = await chooseGroup('Stop trusting', 'No hooks are trusted here.', ({ group }) =>
+        catalog.canStopTrusting(group),
+      );
+      if (groupKey) await flow.revoke(groupKey);
+    }),
+    vscode.commands.registerCommand('hookline.resetTrustData', () => flow.reset()),
+    vscode.commands.registerCommand('hookline.answerTrust', (answer: TrustAnswer, shown: Shown) =>
+      flow.answer(answer, shown),
+    ),
+  );
 }

@@ -5,7 +5,7 @@ import { commandLine, type Hook } from '../hook';
 import { type Finding, type Site, warningOn } from './finding';
 
 /** What a command or a script, in any language, appears to be after. */
-export interface Intent {
+interface Intent {
   /** It prints that it blocks, and then exits with 1. */
   blocksWithExit1: boolean;
   /** It has a way to block that works. */
@@ -13,7 +13,7 @@ export interface Intent {
   readsTranscript: boolean;
 }
 
-export const EXIT_1 = /\b(exit ?\(? ?)1\b/gi;
+const EXIT_1 = /\b(exit ?\(? ?)1\b/gi;
 
 const BLOCKS =
   /\bexit(?:_?code)?[ (=]{1,3}2\b|\breturn 2\b|permissionDecision|decision\\?["']?: ?\\?["']block/i;

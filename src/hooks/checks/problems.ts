@@ -85,7 +85,7 @@ function distinct(problems: Problem[]): Problem[] {
 const MAX_SLIPS = 2;
 
 /** The repair for a problem that points at a key which is nearly an event's name. */
-export function eventFix(text: string, { span, dropsHooks }: Problem): Problem['fix'] {
+function eventFix(text: string, { span, dropsHooks }: Problem): Problem['fix'] {
   if (!span || !dropsHooks) return undefined;
   const written = /^"([\w -]+)"\s*:/.exec(text.slice(span.offset, span.offset + 80))?.[1];
   const event = written && nearest(written, KNOWN_EVENTS);

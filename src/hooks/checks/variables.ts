@@ -68,7 +68,7 @@ export function variableOf(node: SyntaxNode): string | undefined {
 }
 
 /** The variables that a line reads, and neither sets nor gives a default. */
-export const neededVariables = memoize(({ nodes, commands }: ShellLine): readonly string[] => {
+const neededVariables = memoize(({ nodes, commands }: ShellLine): readonly string[] => {
   const provided = new Set([...nodes.map(providedBy), ...commands.flatMap(setByArguments)]);
   const read = new Set([
     ...nodes.flatMap((node) => variableOf(node) ?? []),

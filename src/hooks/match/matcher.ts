@@ -5,7 +5,7 @@ import { isOutOfTime, withinTimeLimit } from '../../base/timeLimit';
 /** The tools of `@hookline`, which Copilot's are translated to as well. */
 export const CORE_TOOLS = ['Bash', 'Read', 'Write', 'Edit', 'Glob', 'Grep'];
 
-export type Matcher =
+type Matcher =
   | { kind: 'all' }
   | { kind: 'names'; names: string[] }
   | { kind: 'regex'; patterns: RegExp[]; simple: boolean; results: Map<string, boolean>; slowOn?: string }

@@ -59,7 +59,7 @@ const IGNORE_CASE = process.platform !== 'linux';
 const USES_PER_INSTANCE = 200;
 
 /** One gitignore-style pattern. */
-export class Glob {
+class Glob {
   /** Text that every match contains. Looking for it rules out most paths for far less than a real test. */
   private readonly literals: string[];
   private readonly mayBacktrack: boolean;

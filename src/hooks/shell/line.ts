@@ -118,7 +118,7 @@ const MAX_SUBSTITUTION_DEPTH = 32;
  * The text up to where its substitutions nest too deeply. The parser reads the rest anew at each level,
  * which takes seconds for a few pages. This only counts brackets, and knows nothing of quotes.
  */
-export function shallowPart(source: string): string {
+function shallowPart(source: string): string {
   const open: { closer: string; depth: number }[] = [];
   for (const { 0: token, index } of source.matchAll(/[$<>]?\(|\$\{|[)}]/g)) {
     const inner = open.at(-1);

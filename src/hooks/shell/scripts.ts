@@ -14,7 +14,7 @@ export interface StartedScript {
   guessed: boolean;
 }
 
-export interface Surroundings {
+interface Surroundings {
   cwd: string;
   home: string;
   pluginRoot?: string;

@@ -105,7 +105,7 @@ function interpreted(interpreter: Interpreter, args: Word[]): Started {
 }
 
 /** How a program that runs code takes its arguments. */
-export interface Interpreter {
+interface Interpreter {
   names: RegExp;
   /** Its inline code can be read as a shell line. */
   shell?: boolean;
@@ -159,6 +159,6 @@ const INTERPRETERS: Interpreter[] = [
   { names: /^([gm]?awk|jq|sed)$/, preload: /^(-[a-z]*f|--from-file|--file)$/, noOperand: true },
 ];
 
-export function interpreterNamed(name: string): Interpreter | undefined {
+function interpreterNamed(name: string): Interpreter | undefined {
   return INTERPRETERS.find(({ names }) => names.test(name));
 }

@@ -3,7 +3,7 @@ import type { Format } from '../formats/table';
 import type { HooksFile } from '../formats/hooksFile';
 import { getOrAdd, memoize } from '../../base/values';
 
-export type GroupKind = 'managed' | 'personal' | 'tool' | 'folder' | 'plugin';
+type GroupKind = 'managed' | 'personal' | 'tool' | 'folder' | 'plugin';
 
 /** A set of files that is listed, and trusted, as one. */
 export interface Source {

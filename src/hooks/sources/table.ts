@@ -7,7 +7,7 @@ import { folderKey, type Source } from './group';
 
 export const PERSONAL_FILE = 'hooks.json';
 export const FOLDER_FILE = '.hookline/hooks.json';
-export const CRAFT_FILE = '.craft/hooks.json';
+const CRAFT_FILE = '.craft/hooks.json';
 const YAML_FILE = /^[^.].*\.ya?ml$/i;
 
 /** Where hooks come from, in running order. Plugins follow, as these files enable them. */

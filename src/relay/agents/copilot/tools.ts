@@ -129,7 +129,7 @@ const BUILT_IN_SERVER = 'github-mcp-server';
 const FOLDER_CONFIGS = ['.mcp.json', '.github/mcp.json', '.vscode/mcp.json'];
 
 /** Copilot's `server-tool` as `mcp__server__tool`. Both parts may hold dashes, so the server must be known. */
-export function mcpName(name: string, folder: string, home: string): string {
+function mcpName(name: string, folder: string, home: string): string {
   if (!name.includes('-') || name.startsWith('mcp__')) return name;
   const configs = [
     path.join(copilotHome(home, process.env), 'mcp-config.json'),
