@@ -24,7 +24,7 @@ export async function searches(sizes: number[]): Promise<Measure[]> {
     const search = (name: string, tool, pattern: string, expected: number, denied: string[] = []) =>
       time(`${name}, ${size.toLocaleString('en-US')} files`, {
         times: 3,
-        before: () => (bench.context.deniedPaths = () => denied),
+        before: () => (bench.context.rules = () => denied),
         work: () => bench.run(tool, { pattern }),
         done: ({ response }) => response.numFiles === expected,
       });

@@ -26,7 +26,7 @@ export interface AgentOptions {
   /** Path of the built search worker. */
   searchScript: string;
   protection: ProtectionOf;
-  deniedPaths: ToolContext['deniedPaths'];
+  rules: ToolContext['rules'];
   earlier?: readonly EarlierTurn[];
   /** What `~` means, and the working directory of a chat without a folder. */
   home?: string;
@@ -58,13 +58,13 @@ export class Agent {
     envFile,
     searchScript,
     protection,
-    deniedPaths,
+    rules,
     earlier,
     home = homedir(),
   }: AgentOptions) {
     const cwd = session.folder ?? home;
     this.session = session;
-    this.context = { cwd, home, runner, envFile, searchScript, deniedPaths, seen: new SeenFiles() };
+    this.context = { cwd, home, runner, envFile, searchScript, rules, seen: new SeenFiles() };
     this.policy = new AccessPolicy(session, cwd, protection);
     this.conversation.resume(earlier);
   }

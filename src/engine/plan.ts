@@ -6,10 +6,9 @@ import { count } from '../base/text';
 import { addIfNew, memoize, uniqueBy } from '../base/values';
 import { kindOf, subjectOf, toolOf } from '../hooks/events';
 import { guardKindOf, type Hook, signatureOf, type Trigger } from '../hooks/hook';
-import { denial } from '../hooks/match/denyRules';
 import { compileMatcher, slowMatcherMessage } from '../hooks/match/matcher';
 import type { Bases } from '../hooks/match/pathRule';
-import { Call } from '../hooks/match/rule';
+import { rulingsOn } from '../hooks/match/rules';
 import { isMatch, type Match, matchAgainst } from '../hooks/match/trigger';
 import { shownCommand } from '../hooks/redact';
 import {
@@ -19,6 +18,7 @@ import {
   loadProblemsOf,
   type PlacedHook,
   pluginRootOf,
+  ruleSetOf,
 } from '../hooks/sources/group';
 import { faultMessage } from '../trust/decisions';
 import { hooksSignature } from '../trust/fingerprint';
@@ -130,8 +130,19 @@ function planHooks(groups: Group[], { event, chat, gate, matchOf }: Scene): Plan
 
 function aboutRules(groups: Group[], { event, chat }: Scene): Finding[] {
   const tool = kindOf(event).permits ? toolOf(event) : undefined;
-  const text = tool && denial(groups, new Call(tool.tool_name, tool.tool_input, chat));
-  return text ? [{ note: { kind: 'block', text } }] : [];
+  return (tool ? groups.flatMap((group) => rulingsOn(ruleSetOf(group, chat.cwd), tool, chat)) : []).map(
+    ({ rule, doubt }) => {
+      const name = `The rule ${rule.text} under permissions.${rule.kind}`;
+      const place = `(${rule.file}:${rule.line})`;
+      if (doubt) return { note: { kind: 'ask', text: `${name} may cover this, because ${doubt} ${place}.` } };
+      return {
+        note:
+          rule.kind === 'deny'
+            ? { kind: 'block', text: `${name} forbids this ${place}.` }
+            : { kind: 'ask', text: `${name} covers this ${place}.` },
+      };
+    },
+  );
 }
 
 function aboutGroups(groups: Group[], scene: Scene): Finding[] {

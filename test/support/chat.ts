@@ -2,7 +2,7 @@ import path from 'node:path';
 import { Agent, type AgentOptions } from '../../src/agent/agent';
 import { SeenFiles } from '../../src/agent/tools/textFile';
 import type { Answer, Question, Step } from '../../src/agent/ui';
-import { deniedPaths } from '../../src/hooks/match/denyRules';
+import { ruleSetOf } from '../../src/hooks/sources/group';
 import { ROOT, scratchDir } from './scratch';
 import { assertValid, ScriptedModel } from './scriptedModel';
 
@@ -40,7 +40,8 @@ export async function openChat(world, options: Partial<AgentOptions> = {}) {
     home: world.home,
     searchScript: SEARCH_SCRIPT,
     protection: () => undefined,
-    deniedPaths: (tool) => deniedPaths(world.engine.loader.groups(session.folder), tool),
+    rules: () =>
+      world.engine.loader.groups(session.folder).map((group) => ruleSetOf(group, session.chat.cwd)),
     ...options,
   });
   async function say(
@@ -67,7 +68,7 @@ export function toolBench(runner?) {
     runner,
     envFile,
     searchScript: SEARCH_SCRIPT,
-    deniedPaths: () => [],
+    rules: () => [],
     seen: new SeenFiles(),
   };
   const run = async (tool, input, signal = new AbortController().signal) =>

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { access } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
+import type { RuleSet } from '../../hooks/match/rules';
 import type { ToolContext } from './tool';
 
 const TIME_LIMIT_MS = 30_000;
@@ -8,13 +9,12 @@ const TIME_LIMIT_MS = 30_000;
 /** Searches in a thread of its own, since only ending a thread can stop a runaway regex. */
 export async function search(
   query: Query,
-  { cwd, home, searchScript, deniedPaths }: ToolContext,
+  { cwd, home, searchScript, rules }: ToolContext,
   signal: AbortSignal,
   timeLimitMs = TIME_LIMIT_MS,
 ): Promise<SearchResult> {
-  const denied = deniedPaths(query.kind === 'glob' ? 'Glob' : 'Grep');
   const worker = new Worker(searchScript, {
-    workerData: { query, cwd, home, denied } satisfies SearchJob,
+    workerData: { query, cwd, home, rules: rules() } satisfies SearchJob,
     execArgv: [],
   });
   // An error that comes after a cancel has no listener left, and would be thrown in the extension host.
@@ -75,8 +75,7 @@ export interface SearchJob {
   query: Query;
   cwd: string;
   home: string;
-  /** Patterns of the files to leave out. */
-  denied: string[];
+  rules: RuleSet[];
 }
 
 export interface Found {

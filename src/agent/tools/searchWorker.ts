@@ -3,20 +3,19 @@ import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import picomatch from 'picomatch';
 import { cutEnd, linesOf } from '../../base/text';
-import { pathMatches } from '../../hooks/match/pathRule';
+import { searchFilter } from '../../hooks/match/rules';
 import type { Found, GlobQuery, GrepQuery, MayRead, SearchJob, SearchResult, WalkedFile } from './search';
 import { withoutBom } from './textFile';
 import { shortPath } from './tool';
 import { statOf, walk } from './walk';
 
-const { query, denied, ...bases } = workerData as SearchJob;
+const { query, rules, ...bases } = workerData as SearchJob;
+const isCovered = searchFilter(rules, query.kind === 'glob' ? 'Glob' : 'Grep', bases);
 let leftOut = 0;
 
 /** Asked before a file is read, so that the count says nothing about its content. */
 function mayRead({ file, real }: WalkedFile): boolean {
-  if (denied.length === 0) return true;
-  const routes = file === real ? [file] : [file, real];
-  const isDenied = denied.some((pattern) => pathMatches(pattern, routes, bases));
+  const isDenied = isCovered(file === real ? [file] : [file, real]);
   if (isDenied) leftOut++;
   return !isDenied;
 }

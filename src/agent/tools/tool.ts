@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { ToolInput } from '../../api';
 import { isInside } from '../../base/paths';
+import type { RuleSet } from '../../hooks/match/rules';
 import type { Runner } from '../../process/runner';
 import type { ToolSpec } from '../model';
 import type { Question } from '../ui';
@@ -23,8 +24,8 @@ export interface ToolContext {
   runner: Pick<Runner, 'run'>;
   envFile: string;
   searchScript: string;
-  /** The `permissions.deny` patterns of the files that a search tool must leave out. */
-  deniedPaths: (tool: string) => string[];
+  /** The chat's rules, whose files a search leaves out. */
+  rules: () => RuleSet[];
   seen: SeenFiles;
 }
 

@@ -8,8 +8,7 @@ import type { Tool } from '../../agent/tools/tool';
 import type { TurnEnd } from '../../agent/turn';
 import type { Access, Notice } from '../../api';
 import type { HookSession } from '../../engine/session';
-import { deniedPaths } from '../../hooks/match/denyRules';
-import { folderKey } from '../../hooks/sources/group';
+import { folderKey, ruleSetOf } from '../../hooks/sources/group';
 import { awaitsApproval, awaitsTrust, type Review } from '../../trust/review';
 import { hookManager } from '../manageHooks';
 import { showNotice } from '../messages';
@@ -115,7 +114,7 @@ export class Chat {
         [context.globalStorageUri.fsPath],
         () => this.services.catalog.folders,
       ),
-      deniedPaths: (tool) => deniedPaths(engine.loader.groups(session.folder), tool),
+      rules: () => engine.loader.groups(session.folder).map((group) => ruleSetOf(group, session.chat.cwd)),
       home: engine.places.home,
     });
   }

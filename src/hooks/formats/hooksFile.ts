@@ -5,10 +5,11 @@ import { decodeText } from '../../base/files';
 import { count } from '../../base/text';
 import type { Problem } from '../hook';
 import { MAX_FILE_BYTES, MAX_HOOKS_PER_FILE } from '../limits';
+import type { PermissionRule } from '../match/rules';
 import { Document, Unreadable } from './document';
 import type { Declared } from './handler';
 import { firstLeniency } from './jsonTree';
-import { type ClaudeSettings, readSettings, salvageSettings } from './settings';
+import { type ClaudeSettings, readRules, readSettings, salvageRules, salvageSettings } from './settings';
 import { type Format, FORMATS, isClaudeCode } from './table';
 
 export interface HooksFile extends Declared {
@@ -18,6 +19,7 @@ export interface HooksFile extends Declared {
   readable: boolean;
   problems: Problem[];
   settings: ClaudeSettings;
+  rules: PermissionRule[];
 }
 
 const MAX_PROBLEMS = 2000;
@@ -25,7 +27,7 @@ const MAX_PROBLEMS = 2000;
 export function readHooksFile(file: string, content: FileContent, format: Format): HooksFile {
   if (format === 'stray') {
     const meant = readHooksFile(file, content, 'hookline');
-    return { ...meant, format, readable: true, hooks: [], problems: strayProblems(meant) };
+    return { ...meant, format, readable: true, hooks: [], rules: [], problems: strayProblems(meant) };
   }
   try {
     const document = new Document(file, textOf(content), isClaudeCode(format));
@@ -44,7 +46,7 @@ export function readHooksTree(
 ): HooksFile {
   try {
     const root = rootOf(document);
-    const found = root ? parse(document, root, format) : { hooks: [], settings: {} };
+    const found = root ? parse(document, root, format) : { hooks: [], settings: {}, rules: [] };
     return { document, format, readable: true, ...found, problems: document.problems.slice(0, MAX_PROBLEMS) };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
@@ -61,6 +63,7 @@ export function unreadableFile(document: Document, format: Format, fault: Unread
     hooks: [],
     problems: [problem],
     settings: FORMATS[format].hasSettings ? salvageSettings(document) : {},
+    rules: FORMATS[format].hasRules ? salvageRules(document) : [],
   };
 }
 
@@ -68,7 +71,7 @@ function parse(
   document: Document,
   root: Node,
   format: Format,
-): Pick<HooksFile, 'hooks' | 'settings' | 'includes'> {
+): Pick<HooksFile, 'hooks' | 'settings' | 'rules' | 'includes'> {
   const shell = isClaudeCode(format) && process.platform === 'win32' ? 'prefer-bash' : 'default';
   const found = FORMATS[format].read(document, root, { shell, timeoutUnitMs: 1000 });
   const excess = found.hooks[MAX_HOOKS_PER_FILE];
@@ -81,7 +84,11 @@ function parse(
 
   const leniency = isClaudeCode(format) && found.hooks.length > 0 ? firstLeniency(document) : undefined;
   if (leniency) document.tolerate(leniency, 'Plain JSON has no comments or trailing commas.');
-  return { ...found, settings: FORMATS[format].hasSettings ? readSettings(document, root) : {} };
+  return {
+    ...found,
+    settings: FORMATS[format].hasSettings ? readSettings(root) : {},
+    rules: FORMATS[format].hasRules ? readRules(document, root) : [],
+  };
 }
 
 /** Throws `Unreadable` if there is no text to be had. */

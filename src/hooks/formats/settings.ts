@@ -1,15 +1,22 @@
-import { createScanner, type Node } from 'jsonc-parser';
-import { booleanOf, field, itemsOf, propertiesOf, stringOf, type Document } from './document';
+import { createScanner, getNodeValue, type Node } from 'jsonc-parser';
+import { faultOfRule, type PermissionRule } from '../match/rules';
+import { booleanOf, type Document, field, itemsOf, propertiesOf, stringOf } from './document';
 
 /** The keys of a Claude Code settings file, besides `hooks`, that Hookline honours. */
 export interface ClaudeSettings {
   disableAllHooks?: boolean;
   allowManagedHooksOnly?: boolean;
   enabledPlugins?: Map<string, boolean>;
-  denyRules?: { rule: string; line: number }[];
+  /** The values of `env`. */
+  env?: Map<string, string>;
+  /** The options that each plugin has been given. */
+  pluginOptions?: Map<string, Map<string, string>>;
 }
 
-export function readSettings(document: Document, root: Node): ClaudeSettings {
+const RULE_KINDS = ['deny', 'ask'] as const;
+const NOT_TEXT = { severity: 'error', message: 'A rule must be text, such as "Read(.env)".' } as const;
+
+export function readSettings(root: Node): ClaudeSettings {
   return {
     disableAllHooks: booleanOf(field(root, 'disableAllHooks')),
     allowManagedHooksOnly: booleanOf(field(root, 'allowManagedHooksOnly')),
@@ -20,26 +27,55 @@ export function readSettings(document: Document, root: Node): ClaudeSettings {
         booleanOf(value) ?? value.type === 'array',
       ]),
     ),
-    denyRules: itemsOf(field(field(root, 'permissions'), 'deny')).flatMap((node) => {
-      const rule = stringOf(node)?.trim();
-      return rule ? [{ rule, line: document.lineAt(node.offset) }] : [];
-    }),
+    env: textsIn(field(root, 'env')),
+    pluginOptions: new Map(
+      propertiesOf(field(root, 'pluginConfigs')).map(({ name, value }) => [
+        name,
+        textsIn(field(value, 'options')),
+      ]),
+    ),
   };
 }
 
-/** A syntax error or a merge conflict must not lift a restriction, so those are picked out of the text. */
-export function salvageSettings(document: Document): ClaudeSettings {
-  const { text } = document;
-  const start = /"deny"\s*:\s*\[/.exec(text);
-  const denyRules: ClaudeSettings['denyRules'] = [];
-  if (start) {
-    const scanner = createScanner(text, true);
+/** An object's values as a variable would hold them. */
+export function textsIn(node: Node | undefined): Map<string, string> {
+  return new Map(
+    propertiesOf(node).flatMap(({ name, value }) =>
+      value.type === 'null' || value.type === 'object' ? [] : [[name, String(getNodeValue(value))]],
+    ),
+  );
+}
+
+/** Reads `permissions.deny` and `permissions.ask`, and reports the entries that cannot be held to a call. */
+export function readRules(document: Document, root: Node): PermissionRule[] {
+  return RULE_KINDS.flatMap((kind) =>
+    itemsOf(field(field(root, 'permissions'), kind)).flatMap((node) => {
+      const text = stringOf(node)?.trim();
+      const fault = text === undefined ? NOT_TEXT : text ? faultOfRule(text) : undefined;
+      if (fault?.severity === 'error') document.drop(node, fault.message);
+      else if (fault) document.warn(node, fault.message);
+      return text ? [{ kind, text, file: document.file, line: document.lineAt(node.offset) }] : [];
+    }),
+  );
+}
+
+/** A syntax error or a merge conflict must not lift a restriction, so these are picked out of the text. */
+export function salvageRules(document: Document): PermissionRule[] {
+  const { text, file } = document;
+  const scanner = createScanner(text, true);
+  return [...text.matchAll(/"(deny|ask)"\s*:\s*\[/g)].flatMap((start) => {
+    const kind = start[1] === 'deny' ? 'deny' : 'ask';
+    const rules: PermissionRule[] = [];
     scanner.setPosition(start.index + start[0].length);
     for (scanner.scan(); !/^[\]:]?$/.test(text.charAt(scanner.getTokenOffset())); scanner.scan()) {
       const offset = scanner.getTokenOffset();
       if (text[offset] === '"')
-        denyRules.push({ rule: scanner.getTokenValue().trim(), line: document.lineAt(offset) });
+        rules.push({ kind, text: scanner.getTokenValue().trim(), file, line: document.lineAt(offset) });
     }
-  }
-  return { denyRules, allowManagedHooksOnly: /"allowManagedHooksOnly"\s*:\s*true/.test(text) || undefined };
+    return rules;
+  });
+}
+
+export function salvageSettings({ text }: Document): ClaudeSettings {
+  return { allowManagedHooksOnly: /"allowManagedHooksOnly"\s*:\s*true/.test(text) || undefined };
 }

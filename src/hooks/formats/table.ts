@@ -18,13 +18,15 @@ interface FileFormat {
   read: (document: Document, root: Node, dialect: Dialect) => Declared;
   /** It also holds Claude Code's settings. */
   hasSettings?: boolean;
+  /** It may hold `permissions.deny` and `permissions.ask`. */
+  hasRules?: boolean;
 }
 
 const CLAUDE_CODE = 'Claude Code';
 const CLAUDE_SHAPE = { tree: jsonTree, read: readClaudeShape };
 
 const ROWS = {
-  hookline: { tool: 'Hookline', path: /\/\.hookline\/hooks\.json$/, ...CLAUDE_SHAPE },
+  hookline: { tool: 'Hookline', path: /\/\.hookline\/hooks\.json$/, ...CLAUDE_SHAPE, hasRules: true },
   dynamo: { tool: 'Dynamo', path: /\.ya?ml$/i, tree: yamlTree, read: readDynamoShape },
   craft: { tool: 'DotCraft', path: /\/\.craft\/hooks\.json$/, ...CLAUDE_SHAPE },
   /** A likely place for hooks, which no tool reads. */
@@ -36,7 +38,7 @@ const ROWS = {
     read: readManifest,
   },
   plugin: { tool: CLAUDE_CODE, path: /\/hooks\/hooks\.json$/, ...CLAUDE_SHAPE },
-  claude: { tool: CLAUDE_CODE, path: /./, ...CLAUDE_SHAPE, hasSettings: true },
+  claude: { tool: CLAUDE_CODE, path: /./, ...CLAUDE_SHAPE, hasSettings: true, hasRules: true },
 } satisfies Record<string, FileFormat>;
 
 export type Format = keyof typeof ROWS;

@@ -1,8 +1,8 @@
 import type { HookEvent } from '../../api';
+import { memoize } from '../../base/values';
 import { subjectOf, toolOf } from '../events';
 import type { Trigger } from '../hook';
-import { memoize } from '../../base/values';
-import { testMatcher } from './matcher';
+import { compileMatcher, testMatcher } from './matcher';
 import type { Bases } from './pathRule';
 import { Call, parseRule } from './rule';
 
@@ -13,8 +13,11 @@ export function isMatch(match: Match): match is 'match' | 'slow' {
   return match === 'match' || match === 'slow';
 }
 
-/** Returns a test of whether a hook of this event applies to it. */
-export function matchAgainst(event: HookEvent, bases: Bases): (trigger: Trigger) => Match {
+/** Returns a test of whether a hook of this event applies to it. Paths in its `if` start from any of `roots`. */
+export function matchAgainst(
+  event: HookEvent,
+  bases: Bases,
+): (trigger: Trigger, roots?: readonly string[]) => Match {
   const subject = subjectOf(event);
   const tool = toolOf(event);
   const call = tool && new Call(tool.tool_name, tool.tool_input, bases);
@@ -36,6 +39,15 @@ export function mayAllow({ matcher, condition }: Trigger, event: HookEvent, base
   if (condition.kind === 'substring') return call.plainlyContains(condition.text);
   const rule = ruleOf(condition);
   return rule !== undefined && call.plainlyFits(rule);
+}
+
+/** Why a hook can never match, if its matcher or its `if` cannot be read. The end of a sentence. */
+export function triggerFault({ matcher, condition }: Trigger): string | undefined {
+  const compiled = compileMatcher(matcher);
+  if (compiled.kind === 'invalid') return `its matcher is not a valid regular expression (${compiled.cause})`;
+  return condition?.kind === 'rule' && !ruleOf(condition)
+    ? 'its "if" is not a rule such as Bash(git push *)'
+    : undefined;
 }
 
 const ruleOf = memoize((condition: { text: string }) => parseRule(condition.text));

@@ -1,7 +1,8 @@
-import type { Hook, Problem } from '../hook';
-import type { Format } from '../formats/table';
-import type { HooksFile } from '../formats/hooksFile';
 import { getOrAdd, memoize } from '../../base/values';
+import type { HooksFile } from '../formats/hooksFile';
+import type { Format } from '../formats/table';
+import type { Hook, Problem } from '../hook';
+import type { PermissionRule, RuleSet } from '../match/rules';
 
 type GroupKind = 'managed' | 'personal' | 'tool' | 'folder' | 'plugin';
 
@@ -85,3 +86,17 @@ export function hooksOn(group: Group, event: string): PlacedHook[] {
 export const loadProblemsOf = memoize((group: Group): Problem[] =>
   group.files.flatMap((file) => file.content?.problems ?? []),
 );
+
+export const rulesOf = memoize((group: Group): PermissionRule[] =>
+  group.files.flatMap(({ content }) => content?.rules ?? []),
+);
+
+/** The folders that the relative paths of a group's hooks and rules start from, in a chat in `cwd`. */
+export function rootsOf(group: Group, cwd: string): string[] {
+  return [group.folder ?? cwd];
+}
+
+export function ruleSetOf(group: Group, cwd: string, rules = rulesOf(group)): RuleSet {
+  const roots = rootsOf(group, cwd);
+  return { rules, roots, anchors: group.kind === 'tool' ? [group.path] : roots };
+}
