@@ -10,20 +10,30 @@ const vscode = { regex: '^vscode$', message: 'Only src/editor and src/extension.
 const toolkit = { regex: '^@vscode/webview-ui-toolkit', message: 'Use src/webview/controls.tsx.' };
 const oneAgent = { regex: '/agents/[^/]+/', message: 'Reach an agent through AGENTS and AgentAdapter.' };
 const effects = {
-  regex: '^node:(?!path$|util$)|/process/|^\\./(engine|session|execute)$',
+  regex:
+    '^(?!\\.|node:(path|util)$)|/process/|/base/(files|fileCache|lock|blobs|paths)$|^\\./(engine|session|execute)$',
   allowTypeImports: true,
   message: 'Plan and fold only compute.',
 };
 
-function importRules(files, layer, patterns) {
+function importRules(files, layer, rules) {
   const later = [...LAYERS.slice(LAYERS.indexOf(layer) + 1), 'extension'];
   const backwards = {
-    regex: `^(\\.\\./)+(${later.join('|')})/|/extension$`,
+    regex: `^(\\.\\./)+(src/)?(${later.join('|')})/|/extension$`,
     message: `src/${layer} imports only from the folders before it in eslint.config.mjs.`,
   };
+  const patterns = [backwards, ...rules];
+  // The first rule does not look at `import()`.
+  const late = patterns.map(({ regex, message }) => ({
+    selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\u002f')}/]`,
+    message,
+  }));
   return {
     files,
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [backwards, ...patterns] }] },
+    rules: {
+      '@typescript-eslint/no-restricted-imports': ['error', { patterns }],
+      'no-restricted-syntax': ['error', ...late],
+    },
   };
 }
 
@@ -40,6 +50,8 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
+  // A new folder counts as the first until it is given its place.
+  importRules(['src/*/**'], 'base', [toolkit, vscode]),
   LAYERS.map((layer) =>
     importRules([`src/${layer}/**`], layer, [toolkit, oneAgent, ...(layer === 'editor' ? [] : [vscode])]),
   ),

@@ -30,7 +30,10 @@ export interface Session {
   readonly access: Access;
   /** Runs the hooks of one event. Acting on the outcome is the caller's job. */
   fire(event: HookEvent, signal?: AbortSignal): Promise<Outcome>;
-  /** Puts an `ask` outcome to the user. Dismissing or cancelling gives false. */
+  /**
+   * Puts an `ask` outcome to the user. Dismissing or cancelling gives false. A guard that is approved meanwhile
+   * checks the step and updates `outcome`, so read `updatedInput` and `reason` afterwards.
+   */
   confirm(outcome: Outcome, signal?: AbortSignal): Promise<boolean>;
   /** Fires PreToolUse, obeys it, runs the tool, then fires PostToolUse or PostToolUseFailure. */
   runTool(call: ToolCall, signal?: AbortSignal): Promise<ToolOutcome>;

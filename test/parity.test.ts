@@ -1,17 +1,33 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import cases from './fixtures/contract-cases.json';
-import { byEveryRoute } from './support/routes';
-import { answering, hooksFile } from './support/world';
+import { agreed, byEveryRoute, EVENT_ROUTES } from './support/routes';
+import { answering, bash, hooksFile } from './support/world';
 
 const OWN = '.hookline/hooks.json';
 const guards = (...handlers) => hooksFile('PreToolUse', ...handlers);
 const ALLOW = answering({ permissionDecision: 'allow' });
+const OTHER_EVENTS = [
+  { hook_event_name: 'SessionStart', source: 'startup' },
+  { hook_event_name: 'UserPromptSubmit', prompt: 'go' },
+  { ...bash(), hook_event_name: 'PostToolUse' },
+  { ...bash(), hook_event_name: 'PostToolUseFailure', error: 'Exit code 3' },
+  { hook_event_name: 'Stop' },
+];
 
 describe('the agent, the API, fire and the relay', () => {
   for (const { name, settings, call } of cases) {
     const text = typeof settings === 'string' ? settings : JSON.stringify(settings);
-    if (!/pre.?tool.?use/i.test(text)) continue;
+    const event = OTHER_EVENTS.find(({ hook_event_name }) => text.includes(`"${hook_event_name}"`));
+    if (event) {
+      it(`agree on the recorded case: ${name}`, () =>
+        agreed(
+          EVENT_ROUTES,
+          (world) => (world.write(OWN, text), world.trust()),
+          (send, world) => send(world, event),
+        ));
+      continue;
+    }
     // An async hook's mark comes when it likes.
     const file = text.includes('"async') ? text.replaceAll('fired', 'later') : text;
     it(`agree on the recorded case: ${name}`, () =>

@@ -7,7 +7,7 @@ import { warningIn } from '../engine/fold';
 import type { HookSessionOptions } from '../engine/session';
 import { hookLine } from '../hooks/describe';
 import { parseEvent } from '../hooks/events';
-import { shownCommand } from '../hooks/redact';
+import { redactCommand, redactOutput, shownCommand } from '../hooks/redact';
 import { type Group, hooksOf } from '../hooks/sources/group';
 import { openEngine, withSession } from './runtime';
 import { indent, print, printError, printJson, readStdinJson } from './terminal';
@@ -43,11 +43,22 @@ export async function fire(args: string[]): Promise<number> {
     onNotice: (notice) => warnings.push(...[warningIn(notice) ?? []].flat()),
   };
   const fired = await withSession(engine, options, (session, cancelled) => session.fire(event, cancelled));
-  const outcome = { ...fired, warnings };
+  const outcome = redacted({ ...fired, warnings });
 
   if (values.json) printJson(outcome);
   else print(outcomeLines(outcome));
   return EXIT_CODES[outcome.decision];
+}
+
+/** Output ends up in logs. A rewritten input is what will run, so it stays as it is. */
+function redacted(outcome: Outcome): Outcome {
+  return {
+    ...outcome,
+    reason: redactOutput(outcome.reason),
+    context: outcome.context.map(redactOutput),
+    warnings: outcome.warnings.map(redactOutput),
+    runs: outcome.runs.map((run) => ({ ...run, command: redactCommand(run.command) })),
+  };
 }
 
 function accessMode(given = 'ask'): Access {

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { realFolder } from '../base/paths';
 import { visibleLine } from '../base/text';
 import { problemsOf } from '../hooks/checks/problems';
 import { risksOf } from '../hooks/checks/risks';
 import { hookLine, hookOptions } from '../hooks/describe';
-import { hooksOf, type PlacedHook } from '../hooks/sources/group';
+import { hooksOf, type PlacedHook, rulesOf } from '../hooks/sources/group';
 import { alertsAbout } from '../relay/adapter';
 import { AGENTS } from '../relay/agents/index';
 import { type Status, statusFrom } from '../status/hookStatus';
@@ -68,7 +69,15 @@ function groupJson({ group, trust, fingerprint }: Review): object {
       risks: risks.length > 0 ? risks : undefined,
     };
   });
-  return { kind: group.kind, path: group.path, trust, fingerprint, hooks };
+  const rules = rulesOf(group).map(({ kind, text }) => ({ kind, rule: text }));
+  return {
+    kind: group.kind,
+    path: group.path,
+    trust,
+    fingerprint,
+    hooks,
+    rules: rules.length > 0 ? rules : undefined,
+  };
 }
 
 const TRUST_HINT = [
@@ -81,7 +90,19 @@ function reviewLines(review: Review, detailsOf: (placed: PlacedHook) => string[]
   const { group, trust, fingerprint } = review;
   const title = visibleLine(`${group.title} (${group.path})`);
   const hooks = hooksOf(group);
-  if (hooks.length === 0) return [`${title}: no hooks`];
+  const rules = indent(
+    [
+      ...rulesOf(group).map(
+        ({ kind, text, file, line }) => `${kind} rule: ${text} (${path.basename(file)}:${line})`,
+      ),
+      ...review.liftedRules.map(({ kind, text }) => `lifted since you trusted it: ${kind} rule ${text}`),
+    ].map(visibleLine),
+  );
+  if (hooks.length === 0)
+    return [
+      `${title}: ${trust === 'changed' ? 'the hooks that you trusted are gone' : 'no hooks'}`,
+      ...rules,
+    ];
   return [
     `${title}: ${TRUST_LABELS[trust]}`,
     ...indent([
@@ -89,6 +110,7 @@ function reviewLines(review: Review, detailsOf: (placed: PlacedHook) => string[]
       ...hooks.flatMap((placed) => [hookLine(placed.hook), ...indent(detailsOf(placed))]),
       ...(awaitsApproval(review) ? TRUST_HINT : []),
     ]),
+    ...rules,
   ];
 }
 

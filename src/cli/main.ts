@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { version } from '../../package.json';
 import { messageOf } from '../base/errors';
+import { AGENTS } from '../relay/agents/index';
 import { check } from './check';
 import { fire } from './fire';
 import { list } from './list';
@@ -20,8 +21,8 @@ const HELP = `Usage: hookline <command> [options]
       Reads one event as JSON on stdin and runs its hooks.
       Exits with 0 to proceed or allow, 2 to block or halt, 3 to ask.
 
-  relay copilot
-      Answers one of Copilot's hook events. "Hookline: Connect Copilot" sets it up.
+  relay ${AGENTS.map(({ id }) => id).join('|')}
+      Answers one of that agent's hook events. Connecting the agent sets it up.
 
 Options:
   --folder DIR         The project folder. Default: the working directory.

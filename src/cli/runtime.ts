@@ -1,13 +1,16 @@
 import { spawn } from 'node:child_process';
+import { Socket } from 'node:net';
 import { constants } from 'node:os';
 import type { HookEvent } from '../api';
 import { messageOf } from '../base/errors';
+import { readAnswer } from '../engine/answer';
 import { Engine } from '../engine/engine';
 import type { HookSession, HookSessionOptions } from '../engine/session';
 import { type Batch, Inbox } from '../history/inbox';
 import { toStoredRun } from '../history/runLog';
 import { findPlaces } from '../hooks/places';
-import { LocalRunner } from '../process/localRunner';
+import { adopt, LocalRunner } from '../process/localRunner';
+import type { Tree } from '../process/tree';
 import { AGENTS } from '../relay/agents/index';
 import { Pending } from '../relay/pending';
 import { relay } from '../relay/relay';
@@ -18,8 +21,9 @@ const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Async hooks, for a detached copy of this program to run so that they outlive the call. */
 interface HandedOver {
-  options: Pick<HookSessionOptions, 'agent' | 'folder' | 'access' | 'fingerprints' | 'resume'>;
-  jobs: { hookId: string; event: HookEvent }[];
+  options: Pick<HookSessionOptions, 'agent' | 'folder' | 'access' | 'fingerprints' | 'resume' | 'cwd'>;
+  /** A hook that is running already comes alone, with its stdout on descriptor 3. */
+  jobs: { hookId: string; event: HookEvent; running?: { tree: Tree; output: string } }[];
 }
 
 /** The core as a terminal sees it: the user's decisions come from the ledger, which is only read. */
@@ -35,30 +39,47 @@ export async function withSession<T>(
   work: (session: HookSession, cancelled: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const jobs: HandedOver['jobs'] = [];
-  const handOver = (hookId: string, event: HookEvent): void => void jobs.push({ hookId, event });
-  const session = engine.session({ ...options, singleEvent: true, handOver });
+  const copies: Promise<void>[] = [];
+  const startCopyFor = (given: HandedOver['jobs'], stdout?: Socket): void => {
+    const { agent, folder, cwd, access, fingerprints } = options;
+    const handedOver = {
+      options: { agent, folder, cwd, access, fingerprints, resume: session.id },
+      jobs: given,
+    };
+    copies.push(
+      startCopy(handedOver, stdout).catch((error) =>
+        options.onNotice?.({
+          kind: 'warning',
+          text: `The async hooks could not be started: ${messageOf(error)}`,
+        }),
+      ),
+    );
+  };
+  const session = engine.session({
+    ...options,
+    singleEvent: true,
+    handOver: (hookId, event) => jobs.push({ hookId, event }),
+    handOverRunning: (hookId, event, { tree, stdout }, output) =>
+      startCopyFor([{ hookId, event, running: { tree, output } }], stdout),
+  });
   const batch: Batch = { runs: [], traces: [] };
   engine.ran.on((run) => batch.runs.push(toStoredRun(run)));
   engine.fired.on((trace) => trace.hooks.length > 0 && batch.traces.push(trace));
-  const warn = (text: string): void => options.onNotice?.({ kind: 'warning', text });
 
   const cancel = new AbortController();
   const interrupt = (signal: NodeJS.Signals): void => cancel.abort(128 + constants.signals[signal]);
   for (const signal of ENDING_SIGNALS) process.on(signal, interrupt);
   try {
     const result = await work(session, cancel.signal);
-    const { agent, fingerprints } = options;
-    const { folder, access, id: resume } = session;
-    if (jobs.length > 0 && !cancel.signal.aborted)
-      await startCopy({ options: { agent, folder, access, fingerprints, resume }, jobs }).catch((error) =>
-        warn(`The async hooks could not be started: ${messageOf(error)}`),
-      );
+    if (jobs.length > 0 && !cancel.signal.aborted) startCopyFor(jobs);
+    await Promise.all(copies);
     return result;
   } finally {
     await engine.runner.dispose();
     await session.files.remove();
     try {
-      if (batch.runs.length + batch.traces.length > 0) new Inbox(engine.places, session.chat.cwd).post(batch);
+      if (batch.runs.length + batch.traces.length > 0)
+        new Inbox(engine.places, session.folder ?? session.chat.cwd).post(batch);
     } catch (error) {
       // The hooks' decision stands without its record.
       printError([`hookline: The runs could not be recorded: ${messageOf(error)}`]);
@@ -69,16 +90,17 @@ export async function withSession<T>(
 }
 
 /** Resolves once the hooks are on their way. */
-function startCopy(handedOver: HandedOver): Promise<void> {
+function startCopy(handedOver: HandedOver, stdout?: Socket): Promise<void> {
   return new Promise((resolve, reject) => {
-    // With a share in our output, the copy would keep the caller waiting for its end.
+    // If the copy inherited stdout, the caller would wait for it to end.
     const copy = spawn(process.execPath, [__filename, 'run-handed-over'], {
       detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
+      stdio: ['pipe', 'ignore', 'ignore', ...(stdout ? [stdout] : [])],
       windowsHide: true,
     });
     copy.on('error', reject).unref();
-    copy.stdin.on('error', reject).on('finish', resolve).end(JSON.stringify(handedOver));
+    stdout?.destroy();
+    copy.stdin?.on('error', reject).on('finish', resolve).end(JSON.stringify(handedOver));
   });
 }
 
@@ -87,11 +109,28 @@ export function runHandedOver(): Promise<number> {
   const { options, jobs } = readStdinJson() as HandedOver;
   const engine = openEngine();
   return withSession(engine, options, async (session, cancelled) => {
-    for (const { hookId, event } of jobs) {
+    for (const { hookId, event, running } of jobs) {
       const due = session
         .plan(event)
         .hooks.find(({ placed, reason }) => reason === 'ran' && engine.gate().idOf(placed) === hookId);
-      if (due) session.queueAsync(due.placed, event, cancelled);
+      if (due && !running) session.queueAsync(due.placed, event, cancelled);
+      if (!running) continue;
+      const at = Date.now();
+      const stdout = new Socket({ fd: 3, readable: true, writable: false });
+      // A hook that may no longer run gets no more time.
+      const result = await adopt(
+        { tree: running.tree, stdout },
+        running.output,
+        due?.placed.hook.timeoutMs ?? 1,
+      );
+      if (due)
+        session.record(
+          due.placed,
+          event,
+          { result, answer: readAnswer(due.placed.hook, result, 'full') },
+          at,
+          true,
+        );
     }
     await engine.asyncHooks.onIdle();
     const isRelayed = AGENTS.some(({ name }) => name === options.agent);

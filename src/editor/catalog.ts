@@ -91,7 +91,7 @@ export class Catalog implements vscode.Disposable {
   /** Whether a Full access chat in this window runs the group's hooks, trusted or not. */
   runsInFullAccess(group: Group): boolean {
     const gate = this.engine.gate();
-    return [...this.chats].some((chat) => chat.folder === group.folder && gate.isExempt(group, chat));
+    return [...this.chats].some((chat) => gate.isExempt(group, chat));
   }
 
   /** Whether "Stop trusting" has anything to end. */
@@ -145,6 +145,7 @@ export class Catalog implements vscode.Disposable {
         ...this.recentEvents.tools,
         ...vscode.lm.tools.map(({ name }) => name),
       ],
+      chats: [...this.chats],
       restriction: vscode.workspace.isTrusted ? undefined : RESTRICTED,
       agentAlerts: agents.flatMap((agent) => alertsAbout(agent, groups)),
     });

@@ -53,6 +53,7 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const connections = AGENTS.map((agent) => new Connection(agent, installation, process.env));
   const recentEvents = new RecentEvents();
   const catalog = new Catalog(engine, store, connections, recentEvents);
+  engine.openFolders = () => catalog.folders;
   const runLog = new RunLog(slot(context.workspaceState, 'runs'));
   const versions = new Versions(path.join(storage, 'versions'));
   const ownFiles = new OwnFiles(places, versions, isDirty);
@@ -98,8 +99,8 @@ function slot(memento: vscode.Memento, key: string): Slot {
 /** Every process starts here, so no adapter can forget Restricted Mode. */
 function unlessRestricted(runner: Runner): Runner {
   return {
-    run: (job, signal) =>
-      vscode.workspace.isTrusted ? runner.run(job, signal) : Promise.resolve(notRun(RESTRICTED)),
+    run: (...call) =>
+      vscode.workspace.isTrusted ? runner.run(...call) : Promise.resolve(notRun(RESTRICTED)),
     dispose: () => runner.dispose(),
   };
 }

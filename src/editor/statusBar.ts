@@ -22,9 +22,11 @@ export function showStatusBar(services: Services): vscode.Disposable {
     const { runHooks, hooks, faultCount } = catalog.status();
     const amount = (wanted: HookStatus['state']): number =>
       [...hooks.values()].filter(({ state }) => state === wanted).length;
-    const withheld = amount('withheld');
+    const inFullAccess = [...hooks.values()].filter((status) => status.inFullAccess).length;
+    const withheld = amount('withheld') - inFullAccess;
     const warnings: string[] = [];
     if (runHooks && withheld > 0) warnings.push(`${withheld} withheld`);
+    if (inFullAccess > 0) warnings.push(`${inFullAccess} in Full access`);
     if (runHooks && faultCount > 0) warnings.push(count(faultCount, 'problem'));
 
     if (warnings.length > 0) resting = `$(warning) Hooks: ${warnings.join(', ')}`;

@@ -7,11 +7,12 @@ import { hooksOf } from '../hooks/sources/group';
 import type { Services } from './services';
 
 /** Background chores that nobody waits for. */
-export function startUpkeep({ catalog, engine, helper, store }: Services): vscode.Disposable {
+export function startUpkeep({ catalog, engine, helper, store, approvals }: Services): vscode.Disposable {
   void sweepSessions(engine.places);
   return catalog.changed.on(() => {
     // A disk that fails is reported by the next decision that the user makes.
     store.reconcile().catch(() => undefined);
+    approvals.noteAdditions(catalog.groups());
     const gate = engine.gate();
     const mayRun = catalog
       .groups()

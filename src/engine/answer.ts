@@ -7,6 +7,7 @@ import { MAX_REMINDER_CHARS } from '../hooks/limits';
 import type { JobResult } from '../process/runner';
 import type { HookPowers } from '../trust/decisions';
 import {
+  cutRefusalIn,
   type Json,
   LOOKS_LIKE_REFUSAL,
   refusalIn,
@@ -28,24 +29,45 @@ export interface Answer {
   /** How the hook failed, as a sentence. */
   failure?: string;
   warnings: string[];
+  /** It may have meant to refuse, so no hook's allow counts. */
+  unclear?: boolean;
 }
 
 const RESULTS = { ask: 'asked', block: 'blocked', halt: 'halted' } as const;
 const NO_REASON = 'The hook gave no reason.';
 
+const KNOWN_FIELDS = new Set(
+  `continue stopReason suppressOutput systemMessage decision reason hookSpecificOutput hookEventName async
+  asyncTimeout additionalContext permissionDecision permissionDecisionReason updatedInput`.split(/\s+/),
+);
+/** How bash, dash, zsh, env and PowerShell say it. */
+const MISSING_PROGRAM =
+  /(?:line |: )\d+: ([^\s:]+): (?:command )?not found$|^(?:\S*\/)?(?:ba)?sh: ([^\s:]+): (?:command )?not found$|command not found: (\S+)|env: \W?([\w.+-]+)\W?: No such file|'([^'\n]+)' is not recognized as/m;
+
+/** The output after its first line, if that line sends the hook to the background. */
+export function afterAsyncLine(stdout: string): string | undefined {
+  const [first = ''] = stdout.trimStart().split('\n', 1);
+  return first.includes('"async"') && parseRecord(first)?.async === true && !LOOKS_LIKE_REFUSAL.test(first)
+    ? stdout.trimStart().slice(first.length)
+    : undefined;
+}
+
 export function readAnswer(hook: Behaviour, run: JobResult, powers: HookPowers): Answer {
+  const rest = hook.async ? undefined : afterAsyncLine(run.stdout);
+  if (rest !== undefined) return readAnswer({ ...hook, async: true }, { ...run, stdout: rest }, powers);
   const answer: Answer = { result: 'ran', decision: 'proceed', reason: '', warnings: [] };
   if (run.end === 'cancelled') return { ...answer, result: 'cancelled' };
-  if (run.cut) answer.warnings.push('Its output was too long: only the first and last 512 KiB were read.');
+  if (run.cut) doubt(answer, 'Its output was too long: only the first and last 512 KiB were read.');
+  if (run.unfinished) doubt(answer, 'It exited, but its output had not come through its pipe in time.');
 
-  const stdout = run.stdout.trim();
+  const stdout = ((hook.async && afterAsyncLine(run.stdout)) || run.stdout).trim();
   const json = stdout.startsWith('{') ? parseRecord(stdout) : undefined;
   if (json) readFields(answer, json, hook.event, powers);
   const refused = readRefusal(answer, hook, run, json, powers);
   // Quotes in a reason that was pasted in unescaped are the usual way for a refusal to break.
   const triedToRefuse = !kindOf(hook.event).opensSession && LOOKS_LIKE_REFUSAL.test(stdout);
   if (!refused) readFailure(answer, hook, run, !json && (stdout.startsWith('{') || triedToRefuse));
-  if (!refused && !answer.failure) warnOfUnread(answer, run, json);
+  if (!refused && !answer.failure) warnOfUnread(answer, hook.event, run, json);
 
   const plainReminder = !json && !refused && !answer.failure && kindOf(hook.event).printsReminders;
   if (plainReminder && stdout) answer.context = stdout;
@@ -75,7 +97,8 @@ function readRefusal(
 ): boolean {
   const refusal = json
     ? refusalIn(json, hook.event)
-    : strayRefusalIn(run.stdout, hook.event, powers === 'full');
+    : (strayRefusalIn(run.stdout, hook.event, powers === 'full') ??
+      (run.cut && kindOf(hook.event).block ? cutRefusalIn(run.stdout) : undefined));
   if (refusal?.flaw)
     answer.warnings.push(`Its refusal ${refusal.flaw}. It counts here, but Claude Code may miss it.`);
 
@@ -102,12 +125,50 @@ function readRefusal(
 }
 
 /** An answer in the wrong place is not obeyed, and its author must learn that. */
-function warnOfUnread(answer: Answer, { stdout, stderr }: JobResult, json: Json | undefined): void {
+function warnOfUnread(
+  answer: Answer,
+  event: string,
+  { stdout, stderr }: JobResult,
+  json: Json | undefined,
+): void {
   if (LOOKS_LIKE_REFUSAL.test(stderr))
-    answer.warnings.push('Its refusal was ignored: JSON is read from stdout, not stderr.');
-  if (!json && /"hookSpecificOutput"\s*:|"continue"\s*:\s*false/.test(stdout)) {
-    answer.warnings.push('Its JSON answer was not used, because there is other output beside it.');
+    doubt(answer, 'Its refusal was ignored: JSON is read from stdout, not stderr.');
+  if (!json && /"hookSpecificOutput"\s*:|"continue"\s*:\s*false/.test(stdout))
+    doubt(answer, 'Its JSON answer was not used, because there is other output beside it.');
+  if (json && isUnknownAnswer(json)) {
+    const form = kindOf(event).permits
+      ? {
+          hookSpecificOutput: {
+            hookEventName: event,
+            permissionDecision: 'deny',
+            permissionDecisionReason: '…',
+          },
+        }
+      : { decision: 'block', reason: '…' };
+    doubt(
+      answer,
+      `Its answer ${cut(JSON.stringify(json), 200)} means nothing here. To block, exit with 2 or print ${JSON.stringify(form)}.`,
+    );
   }
+}
+
+/** Whether the JSON has no known field, or says something like "no" in a way that is not known. */
+function isUnknownAnswer(json: Json): boolean {
+  const fields = [json, specificOutputOf(json)].flatMap((place) => Object.entries(place));
+  const says = ([name, value]: [string, unknown]): string =>
+    typeof value === 'boolean' ? `${value ? '' : 'not '}${name}` : textIn(value);
+  const unknown = fields.filter(([name]) => name === 'decision' || !KNOWN_FIELDS.has(name));
+  return (
+    (fields.length > 0 && !fields.some(([name]) => KNOWN_FIELDS.has(name))) ||
+    unknown.some((field) =>
+      /^(block|den(y|ied)|reject|refuse|cancel|not (allow|approve|ok))\w*$/i.test(says(field)),
+    )
+  );
+}
+
+function doubt(answer: Answer, warning: string): void {
+  answer.warnings.push(warning);
+  answer.unclear = true;
 }
 
 function decide(answer: Answer, decision: keyof typeof RESULTS, reason: string): void {
@@ -128,8 +189,15 @@ function readFailure(answer: Answer, hook: Behaviour, run: JobResult, brokenJson
     answer.decision = failsClosed(hook) ? 'block' : 'proceed';
     if (failsClosed(hook)) answer.reason = `A hook that must succeed did not. ${answer.failure}`;
   };
+  // A script goes on after such an error, and then usually finds nothing to object to.
+  const output = `${run.stderr.slice(-4000)}\n${run.stdout.startsWith('{') ? '' : run.stdout.slice(-4000)}`;
+  const missing =
+    kindOf(hook.event).guards && run.exitCode === 0
+      ? MISSING_PROGRAM.exec(output)?.slice(1).find(Boolean)
+      : undefined;
   if (run.end === 'could-not-run') fail('could-not-run', 'Could not run');
   else if (run.end === 'timed-out') fail('timed-out', `Timed out after ${hook.timeoutMs / 1000} s`);
+  else if (missing) fail('failed', `Failed, because the program ${missing} was not found`);
   else if (run.exitCode !== 0) fail('failed', `Failed with exit code ${run.exitCode}`);
   else if (brokenJson) fail('failed', 'Its answer is not valid JSON');
 }
@@ -165,7 +233,7 @@ function readFields(answer: Answer, json: Json, event: string, powers: HookPower
     );
   }
 
-  if (wellFormed) answer.context = textIn(specific.additionalContext) || undefined;
+  answer.context = textIn(specific.additionalContext) || textIn(json.additionalContext) || undefined;
   if (wellFormed && kindOf(event).permits) {
     readPermission(answer, specific.permissionDecision, refusalIn(json, event) !== undefined);
     readRewrite(answer, specific.updatedInput, powers);
@@ -176,18 +244,17 @@ function readFields(answer: Answer, json: Json, event: string, powers: HookPower
 
 function misplacedFields(json: Json, specific: Json, wellFormed: boolean): string[] {
   const wrongPlaces = wellFormed ? [json] : [json, specific];
-  const lost = ['additionalContext', 'updatedInput'].filter(
-    (name) => wrongPlaces.some((place) => place[name]) && !(wellFormed && specific[name]),
-  );
+  const rewriteLost =
+    wrongPlaces.some((place) => place.updatedInput) && !(wellFormed && specific.updatedInput);
   const allowLost = wrongPlaces.some((place) => place.permissionDecision === 'allow');
-  return allowLost ? [...lost, 'permissionDecision'] : lost;
+  return [...(rewriteLost ? ['updatedInput'] : []), ...(allowLost ? ['permissionDecision'] : [])];
 }
 
 function readPermission(answer: Answer, permission: unknown, refuses: boolean): void {
   if (permission === 'allow') answer.decision = 'allow';
   else if (permission != null && !refuses) {
     answer.decision = 'proceed';
-    answer.warnings.push(`Its "permissionDecision" was ignored: it must be "allow", "deny" or "ask".`);
+    doubt(answer, `Its "permissionDecision" was ignored: it must be "allow", "deny" or "ask".`);
   }
 }
 

@@ -1,12 +1,15 @@
 import PQueue from 'p-queue';
 import type { RunResult } from '../api';
+import { isInside } from '../base/paths';
 import { Signal } from '../base/signal';
+import { memoize } from '../base/values';
 import { MAX_ASYNC_HOOKS } from '../hooks/limits';
 import type { Places } from '../hooks/places';
+import { folderKey } from '../hooks/sources/group';
 import { Loader } from '../hooks/sources/loader';
 import type { Runner } from '../process/runner';
 import { Sandbox } from '../process/sandbox';
-import type { DecisionSource } from '../trust/decisions';
+import type { Decisions, DecisionSource } from '../trust/decisions';
 import { type Gate, gateOn } from '../trust/gate';
 import type { HookReason } from './plan';
 import { HookSession, type HookSessionOptions } from './session';
@@ -47,6 +50,7 @@ export class Engine {
   readonly fired = new Signal<EventTrace>();
   /** The status message of the running hook that started last, if any has one. */
   readonly status = new Signal<string | undefined>();
+  private readonly storedProjects = memoize((decisions: Decisions) => this.projectsAmong(decisions.folders));
   private readonly statuses = new Set<{ message: string }>();
 
   constructor(
@@ -54,9 +58,20 @@ export class Engine {
     decisions: DecisionSource,
     readonly runner: Runner,
   ) {
-    this.loader = new Loader(places, (key) => decisions.current().grant(key) !== undefined);
+    this.loader = new Loader(places, {
+      wasTrusted: (key) => decisions.current().grant(key) !== undefined,
+      pluginsOf: (folder) => decisions.current().brought(folderKey(folder))?.plugins ?? [],
+    });
     this.gate = gateOn(decisions, places.home);
     this.sandbox = new Sandbox(runner, [places.home, places.hooklineHome, places.claudeHome]);
+  }
+
+  /** The folders that are open in this window. */
+  openFolders: () => string[] = () => [];
+
+  /** The projects that are open here, or that the user has opened or trusted before. */
+  knownFolders(): string[] {
+    return [...this.projectsAmong(this.openFolders()), ...this.storedProjects(this.gate().decisions)];
   }
 
   /** A session on which nothing has been fired yet. */
@@ -64,6 +79,11 @@ export class Engine {
     const session = new HookSession(this, options);
     if (session.folder !== undefined) this.sandbox.projects.add(session.folder);
     return session;
+  }
+
+  /** The home folder would claim every project, once it had been opened. */
+  private projectsAmong(folders: string[]): string[] {
+    return folders.filter((folder) => !isInside(folder, this.places.home));
   }
 
   /** Shows the message until the returned function is called. */

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Access, HookEvent, ToolInput } from '../api';
-import { messageOf } from '../base/errors';
+import { cut } from '../base/text';
 import { getOrAdd, memoize } from '../base/values';
 import { kindOf, toolOf } from '../hooks/events';
 import type { Hook } from '../hooks/hook';
@@ -11,10 +11,16 @@ import type { Places } from '../hooks/places';
 import { PLACEHOLDER } from '../hooks/shell/hookLine';
 import { startedScripts } from '../hooks/shell/scripts';
 import { type PlacedHook, pluginRootOf } from '../hooks/sources/group';
+import {
+  optionFault,
+  optionVariables,
+  withOptions,
+  withOptionVariables,
+} from '../hooks/sources/pluginOptions';
 import { pluginDataFolder } from '../hooks/sources/plugins';
-import { type JobResult, notRun, type Runner } from '../process/runner';
+import { BadCommand, type JobResult, notRun, type OnCue, type Runner } from '../process/runner';
 import type { HookPowers } from '../trust/decisions';
-import { type Answer, readAnswer } from './answer';
+import { afterAsyncLine, type Answer, readAnswer } from './answer';
 import type { SessionFiles } from './sessionFiles';
 
 /** One run of one hook. */
@@ -23,21 +29,31 @@ export interface Execution {
   result: JobResult;
   answer: Answer;
   /** Why a failure of this run may not be the hook's own fault. */
-  excuse?: string;
+  machineFault?: string;
 }
 
 /** What a hook's process needs of its chat. */
-interface ChatRuntime extends Bases {
+export interface ChatRuntime extends Bases {
   id: string;
+  folder: string | undefined;
   access: Access;
   transcriptPath: string;
   powers: HookPowers;
   places: Places;
   runner: Pick<Runner, 'run'>;
   files: SessionFiles;
+  /** What the hook's settings file and plugin add to its environment. */
+  variables: Record<string, string>;
+  /** Called if the hook sends itself to the background. */
+  onAsync?: OnCue;
 }
 
 const TOO_LARGE = `The event is larger than ${MAX_EVENT_BYTES / 2 ** 20} MiB.`;
+const READ_ONLY = 'This guard failed, perhaps because a read-only chat does not let it write.';
+
+/** How shells and programs say that the machine has failed them. */
+const MACHINE_FAULT =
+  /^PowerShell cannot parse|^sh: \d+: Syntax error|cannot create temp file|^mktemp: failed|No usable temporary directory|\/dev\/std\w+: No such device|fork: (Resource|Cannot)/m;
 
 const PERMISSION_MODES: Record<Access, string> = {
   'read-only': 'plan',
@@ -57,21 +73,30 @@ export async function execute(
 ): Promise<Execution> {
   const { hook } = placed;
   const stdin = getOrAdd(stdinsOf(event), hook.camelCaseInput, () => stdinFor(hook, event, chat));
-  const tooLarge = stdin.length > MAX_EVENT_BYTES / 3 && Buffer.byteLength(stdin) > MAX_EVENT_BYTES;
+  const tooLarge = stdin.length > MAX_EVENT_BYTES;
   const result = tooLarge ? notRun(TOO_LARGE) : await start(placed, stdin, chat, signal);
 
-  const answer = readAnswer(hook, result, chat.powers);
+  // A shell that cannot parse the command exits with 2, which is no refusal of the hook's.
+  const unparsed = /^sh: \d+: Syntax error/.test(result.stderr);
+  const machineFailed = MACHINE_FAULT.test(result.stderr) && (result.exitCode !== 2 || unparsed);
+  const answer = readAnswer(
+    hook,
+    machineFailed ? { ...result, end: 'could-not-run', exitCode: null } : result,
+    chat.powers,
+  );
   answer.updatedInput &&= withAbsolutePath(answer.updatedInput, chat.cwd);
   if (result.exitCode === 2 && answer.decision === 'block')
     answer.reason += missingScriptHint(placed, result, chat);
 
-  if (tooLarge) return { stdin, result, answer, excuse: `${TOO_LARGE} No guard has checked it.` };
-  if (chat.access !== 'read-only') return { stdin, result, answer };
+  const notItsFault = answer.result === 'could-not-run' && !result.badCommand;
+  const machineFault = notItsFault
+    ? `This guard did not check the step. ${cut(result.stderr.trim(), 500)}`
+    : undefined;
   return {
     stdin,
     result,
     answer,
-    excuse: 'This guard failed, perhaps because a read-only chat does not let it write.',
+    machineFault: machineFault ?? (chat.access === 'read-only' ? READ_ONLY : undefined),
   };
 }
 
@@ -95,19 +120,22 @@ function stdinFor({ camelCaseInput }: Hook, event: HookEvent, chat: ChatRuntime)
     permission_mode: PERMISSION_MODES[chat.access],
     ...aliases,
   };
-  // The line break lets a shell's `read` succeed.
-  return `${JSON.stringify(stdin)}\n`;
+  // ASCII reads the same under any code page. The line break lets a shell's `read` succeed.
+  return `${JSON.stringify(stdin).replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`;
 }
 
 /** Event data goes on stdin only, so none of it is ever read as shell text. */
 async function start(
   { group, hook }: PlacedHook,
   stdin: string,
-  { cwd, places, runner, files }: ChatRuntime,
+  { places, runner, files, variables, onAsync, ...chat }: ChatRuntime,
   signal?: AbortSignal,
 ): Promise<JobResult> {
+  const cwd = group.folder ?? chat.folder ?? chat.cwd;
   try {
-    const env: Record<string, string> = { CLAUDE_PROJECT_DIR: cwd };
+    const fault = optionFault(hook, group);
+    if (fault) throw new BadCommand(fault);
+    const env: Record<string, string> = { ...variables, CLAUDE_PROJECT_DIR: cwd };
     if (group.kind === 'plugin') {
       env.CLAUDE_PLUGIN_ROOT = group.path;
       env.CLAUDE_PLUGIN_DATA = pluginDataFolder(places, group);
@@ -117,20 +145,35 @@ async function start(
     const fill = (text: string): string =>
       text.replace(PLACEHOLDER, (whole, name: string) => env[name] ?? whole);
     const launch = hook.args
-      ? { program: fill(hook.command), args: hook.args.map(fill) }
-      : { shell: hook.shell, script: hook.command };
-    return await runner.run({ launch, cwd, env, stdin, timeoutMs: hook.timeoutMs }, signal);
+      ? {
+          program: withOptions(fill(hook.command), group),
+          args: hook.args.map((arg) => withOptions(fill(arg), group)),
+        }
+      : { shell: hook.shell, script: withOptionVariables(hook) };
+    const job = {
+      launch,
+      cwd,
+      env: { ...env, ...optionVariables(group) },
+      stdin,
+      timeoutMs: hook.timeoutMs,
+      cue: onAsync && '"async"',
+    };
+    return await runner.run(job, signal, (output, release) => {
+      if (afterAsyncLine(output) !== undefined) onAsync?.(output, release);
+    });
   } catch (error) {
-    return notRun(messageOf(error));
+    return notRun(error);
   }
 }
 
 /** Python and others exit with 2 when their script is missing, which blocks every call for no visible reason. */
 function missingScriptHint({ group, hook }: PlacedHook, { stderr }: JobResult, { cwd, home }: Bases): string {
   if (!/no such file|can(no|')t open/i.test(stderr)) return '';
-  const missing = startedScripts(hook, { cwd, home, pluginRoot: pluginRootOf(group) }).find(
-    (script) => !script.guessed && !existsSync(script.path),
-  );
+  const missing = startedScripts(hook, {
+    cwd: group.folder ?? cwd,
+    home,
+    pluginRoot: pluginRootOf(group),
+  }).find((script) => !script.guessed && !existsSync(script.path));
   if (!missing) return '';
   return `\nThe hook's script ${missing.path} does not exist. Restore it, or turn the hook's switch off in Hooks Settings.`;
 }

@@ -19,7 +19,10 @@ export function fold({ plans, event, runs, notes: told, cancelled }: EventRecord
     ...new Set(notes.flatMap(({ kind, text }) => (kind === wanted ? [text] : []))),
   ];
   const objection = STRONGEST_FIRST.find((kind) => textsOf(kind).length > 0);
-  const allowed = runs.some(({ allows }) => allows === event) && !plans.some((one) => one.guardMissing);
+  const isUnchecked =
+    plans.some(({ guardMissing }) => guardMissing) ||
+    runs.some(({ answer }) => answer.failure || answer.unclear);
+  const allowed = runs.some(({ allows }) => allows === event) && !isUnchecked;
 
   return {
     decision: objection ?? (allowed ? 'allow' : 'proceed'),
@@ -44,7 +47,7 @@ export function fold({ plans, event, runs, notes: told, cancelled }: EventRecord
 }
 
 /** What a hook's run has to say, apart from its allow and its rewrite, which depend on the other hooks. */
-export function notesOf(hook: Hook, answer: Answer, excuse?: string): Note[] {
+export function notesOf(hook: Hook, answer: Answer, machineFault?: string): Note[] {
   const { result, decision, reason, context, failure, message, warnings } = answer;
   const { block, guards } = kindOf(hook.event);
   const objects = decision !== 'proceed' && decision !== 'allow';
@@ -58,7 +61,7 @@ export function notesOf(hook: Hook, answer: Answer, excuse?: string): Note[] {
     ['warning', inVain && `It objected, but ${hook.event} cannot be blocked: ${reason}`],
     [objects ? decision : 'warning', objects && !inVain && reason],
     // A guard that failed through no fault of its own has not passed the step.
-    ['ask', guards && decision === 'proceed' && failure && excuse],
+    ['ask', guards && decision === 'proceed' && failure && machineFault],
   ];
   return said.flatMap(([kind, text]) => (text ? [{ kind, text, hook }] : []));
 }

@@ -3,14 +3,14 @@
 import path from 'node:path';
 import type { HookEvent, Notice, WithheldHook } from '../api';
 import { count } from '../base/text';
-import { addIfNew, memoize, uniqueBy } from '../base/values';
+import { addIfNew, memoize } from '../base/values';
 import { kindOf, subjectOf, toolOf } from '../hooks/events';
-import { guardKindOf, type Hook, signatureOf, type Trigger } from '../hooks/hook';
+import { guardKindOf, type Hook, type LostGuard, signatureOf, type Trigger } from '../hooks/hook';
 import { compileMatcher, slowMatcherMessage } from '../hooks/match/matcher';
 import type { Bases } from '../hooks/match/pathRule';
-import { rulingsOn } from '../hooks/match/rules';
-import { isMatch, type Match, matchAgainst } from '../hooks/match/trigger';
-import { shownCommand } from '../hooks/redact';
+import { type Ruling, rulingsOn } from '../hooks/match/rules';
+import { isMatch, type Match, matchAgainst, triggerFault } from '../hooks/match/trigger';
+import { redactOutput, shownCommand } from '../hooks/redact';
 import {
   type Group,
   hooksOf,
@@ -18,16 +18,19 @@ import {
   loadProblemsOf,
   type PlacedHook,
   pluginRootOf,
+  rootsOf,
+  ruleId,
   ruleSetOf,
 } from '../hooks/sources/group';
 import { faultMessage } from '../trust/decisions';
 import { hooksSignature } from '../trust/fingerprint';
 import { type ChatTrust, type Gate, HOLDS, isWithheld } from '../trust/gate';
-import { isEmptied, type Lapse, lapsesOf } from '../trust/lapses';
+import { type Lapse, lapsesOf, liftedRules } from '../trust/lapses';
+import { awaitsTrust } from '../trust/review';
 
 const MAX_PROBLEMS_TOLD = 5;
 
-/** What becomes of a hook at an event: it runs, or the first reason why it does not. */
+/** What becomes of a hook at an event: the first reason why it does not run, or else `ran`. */
 export const HOOK_REASONS = [
   ...HOLDS,
   'matcher',
@@ -54,6 +57,8 @@ export interface Note {
   hook?: Hook;
   /** A chat is told only once of notes with this key. */
   once?: string;
+  /** The rule that says it. */
+  rule?: { id: string; tool: string };
   /** For a question about a lapsed guard: the change that a yes accepts. */
   lapse?: string;
 }
@@ -83,33 +88,33 @@ interface Finding {
   guardMissing?: boolean;
 }
 
-interface Scene {
+interface Context {
   event: HookEvent;
   chat: ChatState;
   gate: Gate;
-  matchOf: (trigger: Trigger) => Match;
+  matchOf: (trigger: Trigger, group: Group) => Match;
 }
 
 export function plan(event: HookEvent, groups: Group[], gate: Gate, chat: ChatState): Plan {
-  const scene = { event, chat, gate, matchOf: matchAgainst(event, chat) };
-  const hooks = planHooks(groups, scene);
+  const match = matchAgainst(event, chat);
+  const roots = memoize((group: Group) => rootsOf(group, chat.folder ?? chat.cwd));
+  const context: Context = { event, chat, gate, matchOf: (trigger, group) => match(trigger, roots(group)) };
+  const hooks = planHooks(groups, context);
   const findings = [
-    ...(gate.decisions.runHooks ? aboutGroups(groups, scene) : []),
-    ...aboutRules(groups, scene),
-    ...hooks.flatMap((planned) => aboutHook(planned, scene)),
+    ...(gate.decisions.runHooks ? aboutGroups(groups, context) : []),
+    ...aboutRules(groups, context),
+    ...hooks.flatMap((planned) => aboutHook(planned, context)),
   ];
-  const notes = findings.flatMap(({ note }) => note ?? []);
   return {
     event,
     hooks,
-    // One question covers all the guards that one change has put out of action.
-    notes: uniqueBy(notes, (note) => note.lapse ?? note),
+    notes: findings.flatMap(({ note }) => note ?? []),
     withheld: findings.flatMap(({ withheld }) => withheld ?? []),
     guardMissing: findings.some(({ guardMissing }) => guardMissing),
   };
 }
 
-function planHooks(groups: Group[], { event, chat, gate, matchOf }: Scene): PlannedHook[] {
+function planHooks(groups: Group[], { event, chat, gate, matchOf }: Context): PlannedHook[] {
   const holdOn = gate.holdsIn(chat);
   const running = new Set<string>();
   const reasonFor = (placed: PlacedHook, match: Match): HookReason => {
@@ -118,42 +123,52 @@ function planHooks(groups: Group[], { event, chat, gate, matchOf }: Scene): Plan
     const hold = holdOn(placed, isMatch(match));
     if (hold) return hold;
     if (!isMatch(match)) return match;
-    return addIfNew(running, signatureOf(hook) + (pluginRootOf(group) ?? '')) ? 'ran' : 'duplicate';
+    // The same command is another hook in another folder, but not in a worktree of that folder.
+    const place = group.worktree ?? group.folder ?? chat.folder;
+    return addIfNew(running, [signatureOf(hook), pluginRootOf(group), place].join()) ? 'ran' : 'duplicate';
   };
   return groups
     .flatMap((group) => hooksOn(group, event.hook_event_name))
     .map((placed) => {
-      const match = matchOf(placed.hook);
+      const match = matchOf(placed.hook, placed.group);
       return { placed, match, reason: reasonFor(placed, match) };
     });
 }
 
-function aboutRules(groups: Group[], { event, chat }: Scene): Finding[] {
-  const tool = kindOf(event).permits ? toolOf(event) : undefined;
-  return (tool ? groups.flatMap((group) => rulingsOn(ruleSetOf(group, chat.cwd), tool, chat)) : []).map(
-    ({ rule, doubt }) => {
-      const name = `The rule ${rule.text} under permissions.${rule.kind}`;
-      const place = `(${rule.file}:${rule.line})`;
-      if (doubt) return { note: { kind: 'ask', text: `${name} may cover this, because ${doubt} ${place}.` } };
-      return {
-        note:
-          rule.kind === 'deny'
-            ? { kind: 'block', text: `${name} forbids this ${place}.` }
-            : { kind: 'ask', text: `${name} covers this ${place}.` },
-      };
-    },
-  );
+function aboutRules(groups: Group[], { event, chat, gate }: Context): Finding[] {
+  const call = kindOf(event).permits ? toolOf(event) : undefined;
+  if (!call) return [];
+  return groups.flatMap((group) => {
+    const rulings = rulingsOn(ruleSetOf(group, chat.folder ?? chat.cwd), call, chat);
+    if (rulings.length > 0) return rulings.map((ruling) => ({ note: noteOn(ruling, group, call.tool_name) }));
+
+    const lifted = liftedRules(group, gate.decisions);
+    const former = lifted.length > 0 ? gate.decisions.brought(group.key)?.rules : undefined;
+    const [ruling] = former ? rulingsOn(ruleSetOf(group, chat.folder ?? chat.cwd, former), call, chat) : [];
+    if (!ruling) return [];
+    const text = `The rule ${redactOutput(ruling.rule.text)} covered this step, and has been lifted in ${group.title} since you trusted it.`;
+    return [lapseQuestion(text, group.key + lifted.map((rule) => rule.text).join(), chat)];
+  });
 }
 
-function aboutGroups(groups: Group[], scene: Scene): Finding[] {
-  const { fault } = scene.gate.decisions;
+function noteOn({ rule, doubt }: Ruling, group: Group, tool: string): Note {
+  const blocks = rule.kind === 'deny' && doubt === undefined;
+  const verb = blocks ? 'forbids this' : doubt ? `may cover this, because ${doubt}` : 'covers this';
+  const text = `The rule ${redactOutput(rule.text)} under permissions.${rule.kind} ${verb} (${rule.file}:${rule.line}).`;
+  return { kind: blocks ? 'block' : 'ask', text, rule: { id: ruleId(group, rule), tool } };
+}
+
+function aboutGroups(groups: Group[], context: Context): Finding[] {
+  const { fault } = context.gate.decisions;
   return [
     ...(fault === undefined ? [] : [warnOnce(faultMessage(fault))]),
     ...groups.flatMap((group) => [
       ...unloadedEntries(group),
-      ...emptiedGroup(group, scene),
-      ...(kindOf(scene.event).opensSession ? withheldGroup(group, scene) : []),
-      ...formerGuards(group, scene),
+      ...unloadedGuards(group, context),
+      ...(kindOf(context.event).opensSession || hooksOf(group).length === 0
+        ? withheldGroup(group, context)
+        : []),
+      ...formerGuards(group, context),
     ]),
   ];
 }
@@ -167,30 +182,49 @@ const unloadedEntries = memoize((group: Group): Finding[] => {
   ].map((text) => warnOnce(text));
 });
 
-function emptiedGroup(group: Group, { gate }: Scene): Finding[] {
-  if (!isEmptied(group) || gate.trustOf(group) !== 'changed') return [];
-  const place = group.kind === 'plugin' ? group.title : group.path;
-  return [
-    warnOnce(`The hooks that you trusted in ${place} are gone. If that is intended, choose "Stop trusting".`),
-  ];
+/** Entries that did not load, and may be guards of this step. */
+function unloadedGuards(group: Group, { event, chat, gate, matchOf }: Context): Finding[] {
+  const name = event.hook_event_name;
+  const problems = kindOf(name).guards ? loadProblemsOf(group) : [];
+  const fits = ({ event: on = name, matcher = '', condition }: LostGuard): boolean => {
+    const trigger = { event: on, matcher, condition };
+    return on === name && (triggerFault(trigger) !== undefined || isMatch(matchOf(trigger, group)));
+  };
+  return problems.flatMap(({ file, line, message, lostGuards = [] }): Finding[] => {
+    const guards = lostGuards.filter(fits);
+    if (guards.length === 0 || group.files.some(({ path, disabledBy }) => path === file && disabledBy))
+      return [];
+    const wouldRun = gate.trustOf(group) !== 'untrusted' || gate.isExempt(group, chat);
+    const text = `A guard that must run did not load. ${file}:${line}: ${message}`;
+    return [
+      {
+        guardMissing: true,
+        note: wouldRun && guards.some(({ mustRun }) => mustRun) ? { kind: 'block', text } : undefined,
+      },
+    ];
+  });
 }
 
-function withheldGroup(group: Group, { gate, chat }: Scene): Finding[] {
+function withheldGroup(group: Group, { gate, chat }: Context): Finding[] {
   const trust = gate.trustOf(group);
   const amount = hooksOf(group).length;
-  if (trust === 'trusted' || amount === 0 || gate.isExempt(group, chat)) return [];
+  if (!awaitsTrust({ group, trust }) || gate.isExempt(group, chat)) return [];
   const why = trust === 'changed' ? 'changed since you trusted them' : 'not trusted';
-  const text = `${count(amount, 'hook')} of ${group.path} will not run: ${why}.`;
+  const place = group.kind === 'plugin' ? group.title : group.path;
+  const text =
+    amount === 0
+      ? `The hooks that you trusted in ${place} are gone. If that is intended, accept it in the review.`
+      : `${count(amount, 'hook')} of ${place} will not run: ${why}.`;
   const once = `${hooksSignature(group)} ${trust} ${gate.decisions.revokedAt(group.key)}`;
   return [{ note: { kind: 'withheld', text, once } }];
 }
 
 /** Guards that the group no longer has, and that would have checked this step. */
-function formerGuards(group: Group, scene: Scene): Finding[] {
-  const { event, chat, gate, matchOf } = scene;
+function formerGuards(group: Group, context: Context): Finding[] {
+  const { event, chat, gate, matchOf } = context;
   if (!kindOf(event).guards) return [];
   return lapsesOf(group, chat, gate)
-    .filter(({ guard }) => guard.event === event.hook_event_name && isMatch(matchOf(guard)))
+    .filter(({ guard }) => guard.event === event.hook_event_name && isMatch(matchOf(guard, group)))
     .filter(({ file }) => !chat.leavesToAgent?.(group, path.resolve(group.path, file), event))
     .map((lapse) => {
       const { guard, file, reason } = lapse;
@@ -199,31 +233,37 @@ function formerGuards(group: Group, scene: Scene): Finding[] {
     });
 }
 
-function aboutHook({ placed, match, reason }: PlannedHook, scene: Scene): Finding[] {
+function aboutHook({ placed, match, reason }: PlannedHook, context: Context): Finding[] {
   const { hook } = placed;
-  if (isWithheld(reason)) return isMatch(match) ? withheldHook(placed, reason, scene) : [];
+  if (isWithheld(reason)) return isMatch(match) ? withheldHook(placed, reason, context) : [];
   if (reason === 'ran' && match === 'slow')
-    return [{ note: { kind: 'warning', text: slowMatcherMessage(subjectOf(scene.event) ?? ''), hook } }];
-  const matcher = reason === 'matcher' ? compileMatcher(hook.matcher) : undefined;
-  if (matcher?.kind !== 'invalid') return [];
-  const text = `It never runs: its matcher is not a valid regular expression (${matcher.cause}).`;
-  return [{ note: { kind: 'warning', text, hook, once: signatureOf(hook) }, guardMissing: !hook.async }];
+    return [{ note: { kind: 'warning', text: slowMatcherMessage(subjectOf(context.event) ?? ''), hook } }];
+  const fault = reason === 'matcher' || reason === 'if' ? triggerFault(hook) : undefined;
+  if (!fault) return [];
+  // With a sound matcher and a broken `if`, only the calls of its tools are its concern.
+  const guard =
+    reason === 'if' || compileMatcher(hook.matcher).kind === 'invalid' ? guardKindOf(hook) : undefined;
+  const note: Note =
+    guard === 'block'
+      ? { kind: 'block', text: `This guard must run and cannot: ${fault}.`, hook }
+      : { kind: 'warning', text: `It never runs: ${fault}.`, hook, once: signatureOf(hook) };
+  return [{ note, guardMissing: guard !== undefined }];
 }
 
 /** The hook applies to the event, and the user has not approved it. */
 function withheldHook(
   placed: PlacedHook,
   reason: Exclude<WithheldHook['reason'], 'unreadable'>,
-  scene: Scene,
+  context: Context,
 ): Finding[] {
   const { group, hook } = placed;
-  const { chat, gate } = scene;
+  const { chat, gate } = context;
   const { fault } = gate.decisions;
   const label = shownCommand(hook);
   const guard = guardKindOf(hook);
   const listed: Finding = {
     withheld: { command: label, file: hook.file, reason },
-    guardMissing: guard && (reason === 'changed' || chat.fullAccessAfter !== undefined),
+    guardMissing: guard && (reason === 'changed' || chat.revokedBeforeFullAccess !== undefined),
   };
   const lapsed = (cause: string, change = hooksSignature(group)): Finding[] =>
     guard
@@ -233,14 +273,14 @@ function withheldHook(
   if (reason === 'script-changed') {
     const scripts = gate.scriptsOf(placed, chat.folder).filter((script) => !script.approved);
     const change = scripts.map((script) => script.path + script.hash).join();
-    const cause = `its script ${scripts.map(({ name }) => name).join(', ')} has content that you have not approved`;
+    const cause = `${scripts.map(({ name }) => name).join(', ')} has content that you have not approved`;
     const text = `It will not run, because ${cause}.`;
     return [
       { ...listed, note: { kind: 'withheld', text, hook, once: change + label } },
       ...lapsed(cause, change),
     ];
   }
-  const told = [listed, ...withheldGroup(group, scene)];
+  const told = [listed, ...withheldGroup(group, context)];
   // In these two cases nobody can tell which hooks were active, so every guard is taken to have been.
   if (fault !== undefined) return [...told, ...lapsed(faultMessage(fault).slice(0, -1))];
   if (chat.fingerprints?.length && group.kind === 'folder')
@@ -248,17 +288,21 @@ function withheldHook(
   return told;
 }
 
-function aboutLapse({ guard, reason, cause, change }: Lapse, chat: ChatState): Finding {
-  if (reason === 'deleted') return { guardMissing: true };
-  const note: Note =
-    guard.guard === 'block'
-      ? { kind: 'block', text: `The guard "${guard.label}" must run and cannot, because ${cause}.` }
-      : {
-          kind: 'ask',
-          text: `The guard "${guard.label}" did not check this step, because ${cause}.`,
-          lapse: change,
-        };
-  return { note: note.lapse && chat.acceptedLapses.has(change) ? undefined : note, guardMissing: true };
+function aboutLapse({ guard, cause, change }: Lapse, chat: ChatState): Finding {
+  if (guard.guard !== 'block')
+    return lapseQuestion(
+      `The guard "${guard.label}" did not check this step, because ${cause}.`,
+      change,
+      chat,
+    );
+  return {
+    note: { kind: 'block', text: `The guard "${guard.label}" must run and cannot, because ${cause}.` },
+    guardMissing: true,
+  };
+}
+
+function lapseQuestion(text: string, lapse: string, { acceptedLapses }: ChatState): Finding {
+  return { note: acceptedLapses.has(lapse) ? undefined : { kind: 'ask', text, lapse }, guardMissing: true };
 }
 
 function warnOnce(text: string): Finding {

@@ -68,6 +68,18 @@ export function strayRefusalIn(output: string, event: string, mayStop: boolean):
   return refusal && { ...refusal, flaw: 'is mixed with other output' };
 }
 
+/** The refusal in JSON whose middle was dropped for its length. If neither end says, it may have been there. */
+export function cutRefusalIn(output: string): Refusal | undefined {
+  if (!output.trimStart().startsWith('{') && !LOOKS_LIKE_REFUSAL.test(output)) return undefined;
+  const blocks = /(?:decision|behavior)"\s*:\s*"\s*(?:deny|block)/i.test(output);
+  if (!blocks && /decision"\s*:\s*"(?:allow|approve)/i.test(output)) return undefined;
+  const reason = /reason"\s*:\s*"((?:[^"\\]|\\.){1,1000})/i.exec(output)?.[1];
+  return {
+    decision: blocks ? 'block' : 'ask',
+    reason: reason ?? "A guard's answer was too long to be read.",
+  };
+}
+
 export function strayStopIn(output: string): Json | undefined {
   return objectsOnOwnLines(output, /"continue"\s*:\s*false/).find((json) => json.continue === false);
 }

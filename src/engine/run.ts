@@ -11,6 +11,8 @@ import { notesOf } from './fold';
 import type { Note, Plan } from './plan';
 
 const CONFLICTING_REWRITES = 'Two hooks rewrite this call in different ways, so neither can be obeyed.';
+export const DOUBTFUL_ALLOW =
+  'Its allow does not count, because its "if" does not plainly fit all that this call does.';
 
 /** What running a plan needs of the session. */
 interface RunHost {
@@ -18,7 +20,8 @@ interface RunHost {
   replan(event: HookEvent): Plan;
   /** Asks the gate afresh, so that a revocation or an edited script stops a hook that is still queued. */
   mayStillRun(placed: PlacedHook): boolean;
-  execute(placed: PlacedHook, event: HookEvent): Promise<Execution>;
+  /** Undefined if the hook has sent itself to the background. */
+  execute(placed: PlacedHook, event: HookEvent): Promise<Execution | undefined>;
   /** Gives what went wrong, if the hook could not be queued. */
   startAsync(placed: PlacedHook, event: HookEvent): Note[];
   /** Shows a note as soon as it is known. False if the chat has been told it before. */
@@ -77,18 +80,20 @@ export async function run(first: Plan, host: RunHost): Promise<EventRecord> {
   async function take(index: number): Promise<HookRun | undefined> {
     const { placed, reason } = hooks[index] ?? {};
     if (!placed || reason !== 'ran' || host.signal?.aborted) return undefined;
-    if (record.runs.length > 0 && !host.mayStillRun(placed)) return void follow(host.replan(record.event));
+    if (record.started.size > 0 && !host.mayStillRun(placed)) return void follow(host.replan(record.event));
 
     const { event } = record;
     const isFirstStart = addIfNew(record.started, placed);
     if (placed.hook.async) return isFirstStart ? void tell(host.startAsync(placed, event)) : undefined;
 
     const execution = await host.execute(placed, event);
+    if (!execution) return undefined;
     const { decision, updatedInput } = execution.answer;
     const allows = decision === 'allow' && mayAllow(placed.hook, event, host.bases) ? event : undefined;
     const done = { ...execution, placed, allows };
     record.runs.push(done);
-    tell(notesOf(placed.hook, execution.answer, execution.excuse));
+    tell(notesOf(placed.hook, execution.answer, execution.machineFault));
+    if (decision === 'allow' && !allows) tell([{ kind: 'message', text: DOUBTFUL_ALLOW, hook: placed.hook }]);
     return updatedInput && !isDeepStrictEqual(updatedInput, toolOf(event)?.tool_input) ? done : undefined;
   }
 
@@ -102,6 +107,18 @@ export async function run(first: Plan, host: RunHost): Promise<EventRecord> {
     const { answer, placed } = rewriter;
     const event = { ...record.event, tool_input: answer.updatedInput } as HookEvent;
     tell([{ kind: 'rewrite', text: JSON.stringify(answer.updatedInput), hook: placed.hook }]);
+    // The model's description of a call changes nothing about it.
+    const dropped = Object.keys(toolOf(record.event)?.tool_input ?? {}).filter(
+      (name) => name !== 'description' && answer.updatedInput?.[name] === undefined,
+    );
+    if (dropped.length > 0)
+      tell([
+        {
+          kind: 'warning',
+          text: `Its rewritten input leaves out the call's "${dropped.join('", "')}".`,
+          hook: placed.hook,
+        },
+      ]);
     follow(host.replan(event));
     rewriter.allows &&= event;
     lastRewriter = index;

@@ -10,17 +10,19 @@ import type {
   ToolCall,
   ToolOutcome,
 } from '../api';
-import { realPath } from '../base/paths';
+import { isInside, realPath } from '../base/paths';
 import { addIfNew } from '../base/values';
 import { kindOf, subjectOf, toolOf } from '../hooks/events';
+import { signatureOf } from '../hooks/hook';
 import { MAX_WAITING_ASYNC_HOOKS, SESSION_START_WAIT_MS } from '../hooks/limits';
+import { pathsNamedBy } from '../hooks/match/rules';
 import { redactOutput } from '../hooks/redact';
 import { folderKey, type Group, type PlacedHook } from '../hooks/sources/group';
-import type { Runner } from '../process/runner';
+import type { OnCue, Released, Runner } from '../process/runner';
 import type { Settings } from '../trust/decisions';
 import type { Gate } from '../trust/gate';
 import type { Engine, EventTrace, Run } from './engine';
-import { execute, type Execution, withAbsolutePath } from './execute';
+import { type ChatRuntime, execute, type Execution, withAbsolutePath } from './execute';
 import { fold, notesOf, noticeOf } from './fold';
 import { type ChatState, type HookReason, type Note, type Plan, plan } from './plan';
 import { type EventRecord, run } from './run';
@@ -47,6 +49,10 @@ export interface HookSessionOptions
   onRun?(run: Run): void;
   /** For a process that ends with the event: called in place of starting an async hook. */
   handOver?(hookId: string, event: HookEvent): void;
+  /** The same for a hook that has sent itself to the background, and has printed `output` so far. */
+  handOverRunning?(hookId: string, event: HookEvent, running: Released, output: string): void;
+  /** Where the agent works, if that is below `folder`. */
+  cwd?: string;
   /** For a process that sees one event of a chat, and so has no transcript to give. */
   singleEvent?: boolean;
   /** Marks its runs as tests. */
@@ -64,7 +70,7 @@ export class HookSession implements Session {
 
   private readonly acceptedLapses = new Set<string>();
   private readonly told = new Set<string>();
-  private readonly questions = new WeakMap<Outcome, { event: HookEvent; notes: Note[] }>();
+  private readonly questions = new WeakMap<Outcome, EventRecord>();
   private readonly reminders: string[] = [];
   private haltAtStart?: Outcome;
   private ended?: Promise<void>;
@@ -79,7 +85,7 @@ export class HookSession implements Session {
     this.folder = folder;
     this.chat = {
       folder,
-      cwd: folder ?? home,
+      cwd: options.cwd ?? folder ?? home,
       home,
       acceptedLapses: this.acceptedLapses,
       fingerprints: options.fingerprints,
@@ -94,17 +100,22 @@ export class HookSession implements Session {
 
   /** Starts processes as the access mode allows. */
   readonly runner: Pick<Runner, 'run'> = {
-    run: (job, signal) => {
-      if (this.access !== 'read-only') return this.engine.runner.run(job, signal);
+    run: (job, signal, onCue) => {
+      if (this.access !== 'read-only') return this.engine.runner.run(job, signal, onCue);
       const { envFile } = this.files;
-      return this.engine.sandbox.run(job, job.env.CLAUDE_ENV_FILE === envFile ? [envFile] : [], signal);
+      return this.engine.sandbox.run(
+        job,
+        job.env.CLAUDE_ENV_FILE === envFile ? [envFile] : [],
+        signal,
+        onCue,
+      );
     },
   };
 
   setAccess(access: Access): void {
     this.access = access;
-    this.chat.fullAccessAfter =
-      access === 'full' ? this.engine.gate().decisions.revokedAt(folderKey(this.chat.cwd)) : undefined;
+    this.chat.revokedBeforeFullAccess =
+      access === 'full' ? this.engine.gate().decisions.revokedAt(folderKey(this.folder ?? '')) : undefined;
   }
 
   /** Fires SessionStart. Hooks that take longer than the wait go on, and their reminders join a later request. */
@@ -132,21 +143,37 @@ export class HookSession implements Session {
     }
     const { record, outcome } = await this.take(event, signal);
     this.transcript.afterEvent(record.event, outcome);
-    if (outcome.decision === 'ask')
-      this.questions.set(outcome, {
-        event: record.event,
-        notes: record.notes.filter(({ kind }) => kind === 'ask'),
-      });
+    if (outcome.decision === 'ask') this.questions.set(outcome, record);
     return outcome;
   }
 
   async confirm(outcome: Outcome, signal?: AbortSignal): Promise<boolean> {
-    const { event, notes = [] } = this.questions.get(outcome) ?? {};
-    if (!event) throw new Error('confirm() takes an "ask" outcome of this session, as fire() returned it.');
+    const record = this.questions.get(outcome);
+    if (!record) throw new Error('confirm() takes an "ask" outcome of this session, as fire() returned it.');
+    const { event, started } = record;
+    const notes = record.notes.filter(({ kind }) => kind === 'ask');
     const question = { event, notices: notes.map(noticeOf) };
     if (signal?.aborted || !(await this.options.ask?.(question, signal)) || signal?.aborted) return false;
     // Only a yes settles a lapse, or the model would get past a no by trying again.
     for (const { lapse } of notes) if (lapse !== undefined) this.acceptedLapses.add(lapse);
+
+    // A guard that was approved or repaired while the question waited has yet to check the step.
+    const ran = new Set([...started].map(({ hook }) => signatureOf(hook)));
+    if (
+      this.plan(event).hooks.some(
+        ({ placed, reason }) => reason === 'ran' && !ran.has(signatureOf(placed.hook)),
+      )
+    ) {
+      const again = await this.take(event, signal);
+      const { decision, updatedInput } = again.outcome;
+      Object.assign(outcome, again.outcome, { updatedInput: updatedInput ?? outcome.updatedInput });
+      this.questions.set(outcome, again.record);
+      if (decision === 'block' || decision === 'halt') return false;
+      const asksAnew = again.record.notes.some(
+        ({ kind, text }) => kind === 'ask' && !notes.some((note) => note.text === text),
+      );
+      if (asksAnew || updatedInput) return this.confirm(outcome, signal);
+    }
     this.transcript.afterEvent(event, { decision: 'proceed', reason: '' });
     return true;
   }
@@ -170,7 +197,7 @@ export class HookSession implements Session {
   }
 
   /** The plan for the event as hooks are to see it. Without `groups`, the hook files are read afresh. */
-  plan(given: HookEvent, groups = this.engine.loader.groups(this.folder)): Plan {
+  plan(given: HookEvent, groups = this.groupsFor(given)): Plan {
     const event = { ...given };
     if ('tool_input' in event) event.tool_input = withAbsolutePath(event.tool_input, this.chat.cwd);
     if (kindOf(event).endsTurn) {
@@ -180,42 +207,84 @@ export class HookSession implements Session {
     return plan(event, groups, this.engine.gate(), this.chat);
   }
 
-  /** Runs one hook without asking the gate, and records the run. */
-  async execute(placed: PlacedHook, event: HookEvent, signal?: AbortSignal): Promise<Execution> {
-    const { engine, options, id, access, runner, files, chat } = this;
+  /** The chat's groups. A call on a file in another project passes that project's guards too. */
+  groupsFor(event?: HookEvent): Group[] {
+    const { engine, folder, chat } = this;
+    const call = event && kindOf(event).permits ? toolOf(event) : undefined;
+    const others = call ? engine.knownFolders().filter((known) => known !== folder) : [];
+    const named = call && others.length > 0 ? pathsNamedBy(call, chat) : [];
+    const reached = others.filter(
+      (other) => !isInside(other, chat.cwd) && named.some((file) => isInside(other, file)),
+    );
+    return engine.loader.groups(
+      folder,
+      folder === undefined || chat.cwd === folder ? reached : [chat.cwd, ...reached],
+    );
+  }
+
+  /** Runs one hook without asking the gate. One that sends itself to the background is not waited for. */
+  async execute(placed: PlacedHook, event: HookEvent, signal?: AbortSignal): Promise<Execution | undefined> {
+    const { engine, options, id, access, runner, files, folder } = this;
     const gate = engine.gate();
     const at = Date.now();
     this.announceIfUntrusted(placed, gate);
     const status = placed.hook.statusMessage && redactOutput(placed.hook.statusMessage);
     if (status) options.onStatus?.(status);
 
-    const runtime = {
-      ...chat,
-      id,
-      access,
-      runner,
-      files,
-      places: engine.places,
-      transcriptPath: this.transcript.path,
-      powers: gate.decisions.settings.hookPowers,
-    };
-    const execution = await execute(placed, event, runtime, signal).finally(engine.showStatus(status));
+    let state: 'waiting' | 'background' | 'handed-over' = 'waiting';
+    return new Promise((resolve, reject) => {
+      const onAsync: OnCue = (output, release) => {
+        const running = options.handOverRunning && release?.();
+        if (options.handOverRunning && !running) return;
+        if (running) options.handOverRunning?.(gate.idOf(placed), event, running, output);
+        state = running ? 'handed-over' : 'background';
+        resolve(undefined);
+      };
+      const runtime: ChatRuntime = {
+        ...{
+          id,
+          access,
+          runner,
+          files,
+          places: engine.places,
+          cwd: this.chat.cwd,
+          home: this.chat.home,
+          folder,
+        },
+        transcriptPath: this.transcript.path,
+        powers: gate.decisions.settings.hookPowers,
+        variables: gate.variablesOf(placed, folder),
+        onAsync: placed.hook.async || options.test ? undefined : onAsync,
+      };
+      execute(placed, event, runtime, signal)
+        .finally(engine.showStatus(status))
+        .then((execution) => {
+          if (state !== 'handed-over') this.record(placed, event, execution, at, state === 'background');
+          resolve(execution);
+        })
+        .catch(reject);
+    });
+  }
 
-    const { result, answer } = execution;
-    const entry = {
-      hookId: gate.idOf(placed),
+  /** Adds a run to the history. What a background hook has to say is told here, since no event waits for it. */
+  record(
+    placed: PlacedHook,
+    event: HookEvent,
+    { result, answer }: Pick<Execution, 'result' | 'answer'>,
+    at: number,
+    inBackground: boolean,
+  ): void {
+    this.emit({
+      hookId: this.engine.gate().idOf(placed),
       at,
-      agent: options.agent,
       tool: toolOf(event)?.tool_name,
       result: answer.result,
       exitCode: result.exitCode,
       ms: result.ms,
       detail: answer.failure ? result.stderr.trim() || answer.failure : answer.reason || answer.warnings[0],
-      test: options.test,
-    };
-    engine.ran.emit(entry);
-    options.onRun?.(entry);
-    return execution;
+    });
+    if (inBackground || (placed.hook.async && !this.options.test))
+      for (const note of notesOf(placed.hook, answer)) this.tell(note, true);
   }
 
   /** Runs an async hook when its turn comes. Gives a note if too many are waiting already. */
@@ -224,9 +293,7 @@ export class HookSession implements Session {
     if (this.engine.asyncHooks.size >= MAX_WAITING_ASYNC_HOOKS)
       return [{ kind: 'failure', text: 'Could not run: too many async hooks are waiting.', hook }];
     void this.engine.asyncHooks.add(async () => {
-      if (!this.mayRun(placed)) return;
-      const { answer } = await this.execute(placed, event, signal);
-      for (const note of notesOf(hook, answer)) this.tell(note, true);
+      if (this.mayRun(placed)) await this.execute(placed, event, signal);
     });
     return [];
   }
@@ -239,7 +306,7 @@ export class HookSession implements Session {
   ): Promise<{ record: EventRecord; outcome: Outcome }> {
     const { engine, options, chat } = this;
     // Read once, so that what runs is what was checked.
-    const groups = engine.loader.groups(this.folder);
+    const groups = this.groupsFor(event);
     const first = this.plan(event, groups);
     this.transcript.beforeEvent(first.event, this.settings.shareTranscript && !options.singleEvent);
     const record = await run(first, {
@@ -277,6 +344,12 @@ export class HookSession implements Session {
     };
   }
 
+  private emit(facts: Omit<Run, 'agent' | 'test'>): void {
+    const entry = { ...facts, agent: this.options.agent, test: this.options.test };
+    this.engine.ran.emit(entry);
+    this.options.onRun?.(entry);
+  }
+
   private mayRun(placed: PlacedHook): boolean {
     return this.engine.gate().holdsIn(this.chat)(placed) === undefined;
   }
@@ -284,13 +357,23 @@ export class HookSession implements Session {
   private tell(note: Note, remindsLater = false): boolean {
     if (note.once !== undefined && !addIfNew(this.told, note.once)) return false;
     if (remindsLater && note.kind === 'reminder') this.reminders.push(note.text);
+    if (note.rule)
+      this.emit({
+        hookId: note.rule.id,
+        at: Date.now(),
+        tool: note.rule.tool,
+        result: note.kind === 'block' ? 'blocked' : 'asked',
+        exitCode: null,
+        ms: 0,
+        detail: note.text,
+      });
     this.options.onNotice?.(noticeOf(note));
     return true;
   }
 
   private announceIfUntrusted(placed: PlacedHook, gate: Gate): void {
     if (this.access !== 'full' || !gate.trustHold(placed, this.folder)) return;
-    if (addIfNew(this.told, gate.fingerprint(placed.group, [this.chat.cwd])))
+    if (addIfNew(this.told, gate.fingerprint(placed.group, [this.folder ?? this.chat.cwd])))
       this.options.onFullAccess?.(placed.group);
   }
 

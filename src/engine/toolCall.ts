@@ -11,23 +11,22 @@ export async function runToolCall(
 ): Promise<ToolOutcome> {
   const fields = { tool_name: call.name, tool_use_id: call.id ?? randomUUID() };
   const before = await session.fire({ hook_event_name: 'PreToolUse', ...fields, tool_input: asked }, signal);
+  const wasAsked = before.decision === 'ask';
+  // Confirming may take the step through a guard that has just been approved, which updates the outcome.
+  const confirmed = wasAsked && (await session.confirm(before, signal));
   const input = before.updatedInput ?? asked;
   const { context, decision, reason } = before;
 
   if (decision === 'halt') return { status: 'blocked', input, reason, context, halt: reason };
   if (decision === 'block') return { status: 'blocked', input, reason, context };
-  if (decision === 'ask' && !(await session.confirm(before, signal))) {
+  if (wasAsked && !confirmed)
     return {
       status: 'refused',
       input,
       reason: `A hook asked for the user's approval, and the user refused. ${reason}`,
       context,
     };
-  }
-  const refusal = await call.approve?.(
-    input,
-    decision === 'ask' ? 'user' : decision === 'allow' ? 'hook' : undefined,
-  );
+  const refusal = await call.approve?.(input, confirmed ? 'user' : decision === 'allow' ? 'hook' : undefined);
   if (refusal !== undefined || signal?.aborted) {
     return { status: 'refused', input, reason: refusal ?? 'The chat was cancelled.', context };
   }

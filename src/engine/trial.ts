@@ -9,10 +9,9 @@ import type { Answer } from './answer';
 import type { Engine } from './engine';
 import { notesOf } from './fold';
 import type { Note } from './plan';
+import { DOUBTFUL_ALLOW } from './run';
 
 const TEST_AGENT = 'Test';
-const DOUBTFUL_ALLOW =
-  'ask for the usual approval: an allow counts only if "if" fits all that the call does.';
 
 export interface Trial {
   match: Match;
@@ -63,7 +62,9 @@ export async function tryHook(
     throw new Error('Its script changed while you were being asked, so it did not run.');
 
   try {
-    const { stdin, result, answer } = await session.execute(placed, event, options.signal);
+    const execution = await session.execute(placed, event, options.signal);
+    if (!execution) return { match };
+    const { stdin, result, answer } = execution;
     const effects =
       result.end === 'cancelled'
         ? ['Cancelled.']
@@ -88,7 +89,9 @@ function effectsOf(hook: Hook, answer: Answer, allows: boolean): string[] {
   };
   const isWarning = ({ kind }: Note): number => Number(kind === 'warning');
   const effects = [
-    ...(answer.decision === 'allow' ? [allows ? 'skip the usual approval.' : DOUBTFUL_ALLOW] : []),
+    ...(answer.decision === 'allow'
+      ? [allows ? 'skip the usual approval.' : `ask for the usual approval. ${DOUBTFUL_ALLOW}`]
+      : []),
     ...(answer.updatedInput ? [`use this input instead: ${JSON.stringify(answer.updatedInput)}`] : []),
     ...notesOf(hook, answer)
       .sort((a, b) => isWarning(a) - isWarning(b))

@@ -8,7 +8,7 @@ interface EventKind {
   fields?: v.ObjectEntries;
   /** What a matcher is compared with, and its values if they are few. Without it, matchers are ignored. */
   subject?: { field: string; values?: string[] };
-  /** Its hooks stand before a step that has not happened yet, so they can ask, and are missed. */
+  /** Its hooks run before the step, so they can ask. If one cannot run, the user is told or asked. */
   guards?: boolean;
   /** Rules apply to it, and its hooks can allow and rewrite. */
   permits?: boolean;

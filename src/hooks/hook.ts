@@ -37,6 +37,12 @@ export interface Hook extends Behaviour {
   nodes: { handler: Node; event: Node; matcher?: Node };
 }
 
+/** A guard that did not load. What could not be read of it is taken to fit every step. */
+export interface LostGuard extends Partial<Trigger> {
+  /** It has `onFailure: "block"`. */
+  mustRun?: boolean;
+}
+
 export interface Problem {
   severity: 'error' | 'warning';
   file: string;
@@ -45,6 +51,8 @@ export interface Problem {
   span?: { offset: number; length: number };
   /** A hook that the author wrote is not loaded, which a chat must mention. */
   dropsHooks?: boolean;
+  /** What can be told of the guards that are lost with it. */
+  lostGuards?: LostGuard[];
   /** `apply` gives the whole text of the repaired file. */
   fix?: { title: string; apply(): string };
 }

@@ -9,10 +9,13 @@ import type { Command } from './command';
 import { systemToolEnv, WINDOWS } from './environment';
 import { openLinuxStdio } from './linuxStdio';
 import { Output } from './output';
-import { markedEnv, newMark, type Tree } from './tree';
+import { BadCommand, type Released } from './runner';
+import { hasPipeReader, markedEnv, newMark, type Tree } from './tree';
 
 /** How long output may stay open after the exit before it counts as a background child's. */
 const OUTPUT_GRACE_MS = 20;
+/** How long to wait for output that is passing through another program, as after `exec > >(tee log)`. */
+const PIPE_PATIENCE_MS = process.platform === 'linux' ? 5000 : 1000;
 
 /** One started process with its streams. */
 export class Child {
@@ -78,13 +81,34 @@ export class Child {
     this.socket(3)?.write(`${script}\0`);
   }
 
+  /** After the exit: waits for output that is still on its way. False if some may be yet. */
+  async drain(cutShort: Promise<unknown>): Promise<boolean> {
+    const [reader] = this.readers;
+    let deadline = performance.now() + PIPE_PATIENCE_MS;
+    void cutShort.then(() => (deadline = 0));
+    // Only Linux can tell such a program from a background job. Elsewhere silence has to stand for one.
+    const isComing = (tree: Tree): boolean =>
+      process.platform === 'linux' ? hasPipeReader(tree) : this.stdout.text() === '';
+    while (reader && !(await endsSoon(reader)) && this.tree && isComing(this.tree)) {
+      if (performance.now() > deadline) return process.platform !== 'linux';
+    }
+    return true;
+  }
+
+  /** Stops reading stdout, so that another process can take over. */
+  release(): Released | undefined {
+    const { tree } = this;
+    const stdout = this.readers.shift()?.pause();
+    return tree && stdout && { tree, stdout };
+  }
+
   /** Reads the rest of the output and lets go of every stream. A shell that still awaits its script exits. */
   async close(): Promise<void> {
     this.closeStdinFile();
     this.socket(0)?.destroy();
     this.socket(3)?.destroy();
     this.process.unref();
-    await Promise.all(this.readers.map(finishReading));
+    await Promise.all(this.readers.map(async (reader) => (await endsSoon(reader)) || discardRest(reader)));
     this.onClosed?.();
   }
 
@@ -104,18 +128,20 @@ function writeKeepingOffset(file: number, data: Buffer): void {
   for (let done = 0; done < data.length;) done += writeSync(file, data, done, data.length - done, done);
 }
 
-async function finishReading(reader: Socket): Promise<void> {
+async function endsSoon(reader: Socket): Promise<boolean> {
   const over = (): boolean => reader.readableEnded || reader.destroyed;
-  if (over()) return;
+  if (over()) return true;
   await new Promise<void>((resolve) => {
-    // The immediate comes after one more poll, which empties the pipe however late the timer was.
-    const timer = setTimeout(() => setImmediate(resolve), OUTPUT_GRACE_MS);
-    reader.once('end', () => {
+    const done = (): void => {
       clearTimeout(timer);
+      reader.off('end', done);
       resolve();
-    });
+    };
+    // The immediate comes after one more poll, which empties the pipe however late the timer was.
+    const timer = setTimeout(() => setImmediate(done), OUTPUT_GRACE_MS);
+    reader.on('end', done);
   });
-  if (!over()) discardRest(reader);
+  return over();
 }
 
 /** A background child dies when it writes and nobody reads, so it gets a reader that can outlive this process. */
@@ -137,13 +163,15 @@ function startFailure(error: unknown, program: string, cwd: string): Error {
   if (!existsSync(cwd)) return new Error(`The folder ${cwd} does not exist.`);
   switch (codeOf(error)) {
     case 'ENOENT':
-      return new Error(
+      return new BadCommand(
         existsSync(path.resolve(cwd, program)) && path.basename(program) !== program
           ? `The interpreter on the first line of ${program} was not found.`
           : `The program ${program} was not found.`,
       );
     case 'EACCES':
-      return new Error(`The program ${program} is not executable, or the folder ${cwd} cannot be entered.`);
+      return new BadCommand(
+        `The program ${program} is not executable, or the folder ${cwd} cannot be entered.`,
+      );
     default:
       return new Error(`The program ${program} could not be started in ${cwd}: ${messageOf(error)}`);
   }

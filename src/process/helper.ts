@@ -20,7 +20,7 @@ for (const event of ['disconnect', 'SIGTERM', 'SIGINT', 'SIGHUP']) process.on(ev
 async function run(runner: WarmRunner, id: number, job: Job): Promise<void> {
   const canceller = new AbortController();
   cancellers.set(id, canceller);
-  const result = await runner.run(job, canceller.signal);
+  const result = await runner.run(job, canceller.signal, (output) => reply({ type: 'cue', id, output }));
   cancellers.delete(id);
   // Nobody cancelled the job, so the host has to see it as lost with the helper.
   if (leaving) return;

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import path from 'node:path';
 import { messageOf } from '../base/errors';
 import { inheritable } from './environment';
-import { emptyResult, type Job, type JobResult, type Runner } from './runner';
+import { emptyResult, type Job, type JobResult, type OnCue, type Runner } from './runner';
 import { endTree, type Tree } from './tree';
 
 /** From the host to the helper. `setup` comes first. */
@@ -15,6 +15,7 @@ export type Request =
 export type Reply =
   | { type: 'started'; tree: Tree }
   | { type: 'released'; pid: number }
+  | { type: 'cue'; id: number; output: string }
   | { type: 'finished'; id: number; result: JobResult };
 
 /** Has a small helper start the processes, because a spawn blocks its caller for longer the larger that is. */
@@ -36,11 +37,11 @@ export class HelperRunner implements Runner {
     }
   }
 
-  async run(job: Job, signal?: AbortSignal): Promise<JobResult> {
+  async run(job: Job, signal?: AbortSignal, onCue?: OnCue): Promise<JobResult> {
     const startedAt = performance.now();
     if (signal?.aborted) return emptyResult('cancelled', startedAt);
     try {
-      return await this.livingHelper().run(job, signal);
+      return await this.livingHelper().run(job, signal, onCue);
     } catch (error) {
       return emptyResult('could-not-run', startedAt, `Hookline's helper process failed: ${messageOf(error)}`);
     }
@@ -61,6 +62,7 @@ const NODE_FLAGS = ['--max-semi-space-size=1', '--jitless'];
 
 interface JobInFlight {
   startedAt: number;
+  onCue?: OnCue;
   finish(result: JobResult): void;
 }
 
@@ -93,7 +95,7 @@ class HelperProcess {
     return this.process.connected;
   }
 
-  run(job: Job, signal?: AbortSignal): Promise<JobResult> {
+  run(job: Job, signal?: AbortSignal, onCue?: OnCue): Promise<JobResult> {
     const id = this.nextId++;
     const startedAt = performance.now();
     const cancel = (): void => this.send({ type: 'cancel', id });
@@ -106,7 +108,7 @@ class HelperProcess {
         this.holdHostWhileBusy();
         resolve(result);
       };
-      this.jobs.set(id, { startedAt, finish });
+      this.jobs.set(id, { startedAt, onCue, finish });
       this.holdHostWhileBusy();
     });
   }
@@ -127,6 +129,7 @@ class HelperProcess {
   private receive(reply: Reply): void {
     if (reply.type === 'started') this.trees.set(reply.tree.pid, reply.tree);
     else if (reply.type === 'released') this.trees.delete(reply.pid);
+    else if (reply.type === 'cue') this.jobs.get(reply.id)?.onCue?.(reply.output);
     else this.jobs.get(reply.id)?.finish(reply.result);
   }
 

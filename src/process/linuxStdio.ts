@@ -1,7 +1,7 @@
 // Node gives a child sockets, which Linux refuses to open as /dev/stdin or /dev/stderr.
 // So stdin is a nameless file there, and the outputs are nameless FIFOs.
 import { execFileSync } from 'node:child_process';
-import { closeSync, constants, mkdtempSync, openSync, rmSync } from 'node:fs';
+import { closeSync, constants, mkdtempSync, openSync, rmSync, statfsSync } from 'node:fs';
 import { Socket, type SocketConstructorOpts } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -27,6 +27,7 @@ export function openLinuxStdio(stdout: Output, stderr: Output): LinuxStdio | und
   if (process.platform !== 'linux') return undefined;
   for (const dir of ['/dev/shm', tmpdir()]) {
     try {
+      if (statfsSync(dir).bavail === 0) continue;
       if (idleFifos.length < 2) makeFifos(dir);
       const stdin = openSync(dir, O_TMPFILE | constants.O_RDWR, 0o600);
       const [out, err] = [openFifo(stdout), openFifo(stderr)];

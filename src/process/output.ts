@@ -5,6 +5,8 @@ const KEPT_BYTES = 512 * 1024;
 
 /** The start and the end of one output stream, in bounded memory. */
 export class Output {
+  /** Gets the start of the first chunk. */
+  onFirst?: (text: string) => void;
   private readonly head: Buffer[] = [];
   /** A ring, made once the head is full. */
   private tail: Buffer | undefined;
@@ -23,6 +25,7 @@ export class Output {
       taken += chunk.copy(this.tail, (this.bytes + taken) % KEPT_BYTES, taken);
     }
     this.bytes += chunk.length;
+    if (this.bytes === chunk.length) this.onFirst?.(chunk.toString('utf8', 0, KEPT_BYTES));
   }
 
   text(): string {

@@ -7,7 +7,7 @@ const SETUP = [
   // This fails where there is no console.
   'try { [Console]::InputEncoding = [Console]::OutputEncoding = $OutputEncoding } catch {}',
   'try { $hooklineScript = [scriptblock]::Create($env:HOOKLINE_SCRIPT) } ' +
-    'catch { [Console]::Error.WriteLine($_.Exception.InnerException.Message); exit 1 }',
+    "catch { [Console]::Error.WriteLine('PowerShell cannot parse the command: ' + $_.Exception.InnerException.Message); exit 1 }",
   '$env:HOOKLINE_SCRIPT = $null',
   '$hooklineSucceeded = $true',
   '$LASTEXITCODE = 0',

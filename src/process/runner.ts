@@ -1,10 +1,23 @@
+import type { Socket } from 'node:net';
+import { messageOf } from '../base/errors';
+import type { Tree } from './tree';
+
 /** The one way Hookline starts a process, for hooks and for the agent's Bash tool alike. */
 export interface Runner {
   /** Never rejects: every way a job can end is a result. */
-  run(job: Job, signal?: AbortSignal): Promise<JobResult>;
+  run(job: Job, signal?: AbortSignal, onCue?: OnCue): Promise<JobResult>;
   /** Ends every running job. */
   dispose(): Promise<void>;
 }
+
+/** A process that goes on running after its runner has let go of it. */
+export interface Released {
+  tree: Tree;
+  stdout: Socket;
+}
+
+/** Gets the start of a job's output. Only a runner in this process can `release` the job, which then ends as cancelled. */
+export type OnCue = (output: string, release?: () => Released | undefined) => void;
 
 /** `default` is bash (else sh), or PowerShell on Windows. `prefer-bash` is Git Bash there if it is installed. */
 export type Shell = 'default' | 'prefer-bash' | 'bash' | 'powershell';
@@ -18,6 +31,8 @@ export interface Job {
   env: Record<string, string>;
   stdin: string;
   timeoutMs: number;
+  /** If the first output holds this text, the caller is told at once. */
+  cue?: string;
   /** With this, the job runs in the read-only sandbox or not at all. */
   confinement?: Confinement;
 }
@@ -39,6 +54,10 @@ export interface JobResult {
   stderr: string;
   /** Whether the middle of either stream was dropped. */
   cut: boolean;
+  /** Output may still have been on its way through a pipe when the wait for it ended. */
+  unfinished?: boolean;
+  /** For `could-not-run`: the command is at fault, rather than Hookline or the machine. */
+  badCommand?: boolean;
   ms: number;
 }
 
@@ -47,8 +66,15 @@ export function emptyResult(end: 'cancelled' | 'could-not-run', startedAt: numbe
   return { end, exitCode: null, stdout: '', stderr: cause, cut: false, ms: msSince(startedAt) };
 }
 
-export function notRun(cause: string): JobResult {
-  return emptyResult('could-not-run', performance.now(), cause);
+/** A command that cannot be started as it is written. */
+export class BadCommand extends Error {}
+
+/** Takes a sentence, or the error that was thrown. */
+export function notRun(cause: unknown): JobResult {
+  return {
+    ...emptyResult('could-not-run', performance.now(), messageOf(cause)),
+    badCommand: cause instanceof BadCommand,
+  };
 }
 
 export function msSince(startedAt: number): number {

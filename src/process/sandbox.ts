@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { messageOf } from '../base/errors';
-import { emptyResult, type Job, type JobResult, type Runner } from './runner';
+import { emptyResult, type Job, type JobResult, type OnCue, type Runner } from './runner';
 
 const PROBE: Job = {
   launch: { program: '/bin/sh', args: ['-c', ':'] },
@@ -33,18 +33,22 @@ export class Sandbox {
     }));
   }
 
-  async run(job: Job, writable: string[], signal?: AbortSignal): Promise<JobResult> {
+  async run(job: Job, writable: string[], signal?: AbortSignal, onCue?: OnCue): Promise<JobResult> {
     const startedAt = performance.now();
     const fault = await this.fault();
     if (fault !== undefined) return emptyResult('could-not-run', startedAt, fault);
-    return withStartFailure(await this.runConfined(job, writable, signal), job);
+    // A sandboxed job dies with this process, so it cannot be released.
+    return withStartFailure(
+      await this.runConfined(job, writable, signal, onCue && ((output) => onCue(output))),
+      job,
+    );
   }
 
-  private runConfined(job: Job, writable: string[], signal?: AbortSignal): Promise<JobResult> {
+  private runConfined(job: Job, writable: string[], signal?: AbortSignal, onCue?: OnCue): Promise<JobResult> {
     const pluginRoot = job.env.CLAUDE_PLUGIN_ROOT;
     const readable = [...this.readable, ...(pluginRoot ? [pluginRoot] : [])];
     const confinement = { readable, writable, projects: [...this.projects] };
-    if (process.platform !== 'darwin') return this.runner.run({ ...job, confinement }, signal);
+    if (process.platform !== 'darwin') return this.runner.run({ ...job, confinement }, signal, onCue);
 
     // macOS cannot mount a temp folder in memory, so the job is lent a real one.
     return withTempFolder((temp) =>
@@ -55,6 +59,7 @@ export class Sandbox {
           confinement: { ...confinement, writable: [...writable, temp] },
         },
         signal,
+        onCue,
       ),
     );
   }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import treeKill from 'tree-kill';
+import { linkTarget } from '../base/paths';
 import { WINDOWS } from './environment';
 
 /** A job's first process, which leads a session, and everything that it started. */
@@ -13,6 +14,7 @@ export interface Tree {
 const TERM_GRACE_MS = 500;
 const KILL_PATIENCE_MS = 1000;
 const POLL_MS = 15;
+const SIGINT_BIT = 2;
 
 export function newMark(): string {
   return `<${process.pid}-${process.hrtime.bigint()}>`;
@@ -78,7 +80,7 @@ interface Process {
  */
 function linuxMembers(leader: number, mark: string): () => number[] {
   const startTimes = new Map<number, number>();
-  const ownStart = readProcess(process.pid)?.startTime ?? 0;
+  const ownStart = Math.min(...[process.pid, leader].map((pid) => readProcess(pid)?.startTime ?? Infinity));
   const belongs = ({ pid, session, startTime }: Process): boolean =>
     session === leader || startTimes.get(pid) === startTime || readProc(pid, 'environ').includes(mark);
 
@@ -92,6 +94,16 @@ function linuxMembers(leader: number, mark: string): () => number[] {
     }
     return [...members].map(({ pid }) => pid);
   };
+}
+
+/** On Linux: whether a process of the tree is reading a pipe, and is no background job. A shell makes those ignore SIGINT. */
+export function hasPipeReader({ pid: leader, mark }: Tree): boolean {
+  return linuxMembers(leader, mark)().some((pid) => {
+    const ignored = /^SigIgn:\s*\w*(\w)$/m.exec(readProc(pid, 'status'))?.[1] ?? '0';
+    return (
+      !(Number.parseInt(ignored, 16) & SIGINT_BIT) && linkTarget(`/proc/${pid}/fd/0`)?.startsWith('pipe:')
+    );
+  });
 }
 
 function livingProcesses(): Process[] {

@@ -50,8 +50,8 @@ export interface AgentAdapter {
   /** The JSON that makes it show a message to the user. */
   progress(message: string): object;
 
-  /** The group's hook files that it runs by itself, outside Hookline's trust and switches. */
-  filesItRuns(group: Group): string | undefined;
+  /** What the user must know, if it runs some of the group's hooks by itself. */
+  caveatOn(group: Group): string | undefined;
   /** Whether the relay should leave this file's hooks to it, for this event. */
   leavesToAgent(group: Group, file: string, event: HookEvent): boolean;
   /** The setting with which the group makes it skip every hook, and so the relay too. */

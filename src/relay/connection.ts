@@ -8,6 +8,8 @@ import { type Installation, LAUNCHER, launcherScript, relayCommand, relayPath } 
 
 /** The built files of the command line, the entry point last. */
 const PROGRAM = ['yaml.js', 'cli.js'];
+/** What the first release kept beside them. */
+const OUTDATED = ['program.js', 'compiled'];
 
 /** Hookline's one file among an agent's hooks, and what that file starts. */
 export class Connection {
@@ -33,6 +35,7 @@ export class Connection {
         relayPath(installation, name),
         await readFile(path.join(installation.extensionDir, 'dist', name)),
       );
+    for (const name of OUTDATED) await rm(relayPath(installation, name), { force: true, recursive: true });
     // A package.json further up could make Node.js take the copy for an ES module.
     await ensure(relayPath(installation, 'package.json'), '{ "type": "commonjs" }\n');
     await ensure(relayPath(installation, LAUNCHER), launcherScript(installation));

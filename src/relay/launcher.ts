@@ -53,7 +53,7 @@ export function relayCommand(
   const sh = [
     `set -- ${quoteWord(stem)}${manifest}`,
     `[ -e "$1" ] || { ${say(fallbacks.uninstalled)}; exit 0; }`,
-    // In a subshell, since sh exits with 2 on a missing or damaged file. A whole launcher never returns.
+    // In a subshell, since sh exits with 2 on a missing or damaged file. An intact one ends in exec, so `exit 1` means damage.
     `(set -- ${agentId}; . ${quoteWord(relayPath(installation, LAUNCHER))}; exit 1) || ${say(fallbacks.broken)}`,
   ];
 

@@ -7,10 +7,9 @@ import type { Engine } from '../engine/engine';
 import { warningIn } from '../engine/fold';
 import type { HookSession, HookSessionOptions } from '../engine/session';
 import { isToolEvent, kindOf } from '../hooks/events';
-import { folderKey } from '../hooks/sources/group';
+import { redactOutput } from '../hooks/redact';
 import { noticeLabel } from '../status/notices';
 import { isSwitchedOff } from '../trust/gate';
-import type { Records } from '../trust/records';
 import { type AgentAdapter, objects, type Reply, reply, type Step } from './adapter';
 import { Pending } from './pending';
 
@@ -68,19 +67,17 @@ class RelayCall {
     const { event, sessionId, ...said } = agent.identify(payload);
     this.event = event;
     const cwd = realFolder(said.cwd);
-    const folder = projectFolder(cwd, places.home, host.engine.gate().decisions.records);
+    const folder = projectFolder(cwd, host.engine);
     const steps = agent.translate(payload, { cwd, folder, home: places.home });
 
     const { opensSession, endsTurn, closesSession, guards, permits } = kindOf(event);
-    for (const files of opensSession ? loader.groups(folder).map((group) => agent.filesItRuns(group)) : []) {
-      if (files)
-        this.show(
-          `The hooks in ${files} are left to ${agent.name}, which runs them only where it trusts the repository. Hookline runs just their trusted guards on file tools.`,
-        );
-    }
+    if (opensSession)
+      for (const caveat of loader.groups(folder).flatMap((group) => agent.caveatOn(group) ?? []))
+        this.show(caveat);
     const options: HookSessionOptions = {
       agent: agent.name,
       folder,
+      cwd,
       resume: sessionId,
       leavesToAgent: (...hooks) => agent.leavesToAgent(...hooks),
       onNotice: (notice) => this.notice(notice),
@@ -93,9 +90,11 @@ class RelayCall {
       const result = await this.fireAll(steps, session, AbortSignal.any([cancelled, this.deadline]));
       if (result.decision === 'halt' && isToolEvent(event))
         await pending.markHalted().catch((error) => this.show(messageOf(error)));
-      // At the end of a turn they would force another step, and with a dropped prompt they would be lost.
-      const hasRoom = closesSession || !(endsTurn || (guards && !permits && objects(result)));
-      return hasRoom ? { ...result, context: [...pending.takeReminders(), ...result.context] } : result;
+      // Waiting reminders stay for later if they would force another step, or be dropped with a blocked prompt.
+      const takesReminders = closesSession || !(endsTurn || (guards && !permits && objects(result)));
+      return takesReminders
+        ? { ...result, context: [...pending.takeReminders(), ...result.context] }
+        : result;
     });
   }
 
@@ -108,7 +107,7 @@ class RelayCall {
   private async fireAll(steps: Step[], session: HookSession, signal: AbortSignal): Promise<Reply> {
     const parts: Reply[] = [];
     for (const step of steps) {
-      // Even a hook that does not match might have, had the call been translated.
+      // Matching cannot be relied on for a call that was not translated, so any hook on the event counts.
       const listeners = step.fault ? session.plan(step.event).hooks : [];
       if (step.fault && listeners.some(({ reason }) => !isSwitchedOff(reason)))
         parts.push(this.unchecked(step.fault));
@@ -147,7 +146,7 @@ class RelayCall {
   }
 
   private show(text: string): void {
-    this.host.send(this.agent.progress(`Hookline: ${visibleText(text)}`));
+    this.host.send(this.agent.progress(`Hookline: ${visibleText(redactOutput(text))}`));
   }
 }
 
@@ -163,13 +162,9 @@ function combine(parts: Reply[]): Reply {
 }
 
 /** The project that the agent works in: the nearest known folder, else the git root, else `cwd` itself. */
-function projectFolder(cwd: string, home: string, { folders, grants }: Records): string {
-  // The home folder would claim every project, once it had been opened.
-  const candidates = upFrom(cwd).filter((folder) => !isInside(folder, realPath(home)));
-  const gitRoot = gitRootOf(cwd);
-  return (
-    candidates.find((folder) => folder in folders || folderKey(folder) in grants) ??
-    candidates.find((folder) => folder === gitRoot) ??
-    cwd
-  );
+function projectFolder(cwd: string, engine: Engine): string {
+  const known = engine.knownFolders();
+  const root = gitRootOf(cwd);
+  const project = root && !isInside(root, realPath(engine.places.home)) ? root : cwd;
+  return upFrom(cwd).find((folder) => known.includes(folder)) ?? project;
 }

@@ -6,6 +6,7 @@ import { entryOf } from '../hooks/describe';
 import { signatureOf } from '../hooks/hook';
 import type { Decisions } from '../trust/decisions';
 import type { CheckedScript } from '../trust/gate';
+import { isException } from '../trust/lapses';
 import { type Listing, type Review, settingEntries } from '../trust/review';
 import { MISSING } from '../trust/watchedScripts';
 
@@ -27,7 +28,7 @@ interface Entry {
 
 /** Hook by hook, how a changed group differs from what the user trusted. */
 export async function hookChanges(
-  { group }: Review,
+  { group, liftedRules: lifted }: Review,
   decisions: Decisions,
   blobs: Blobs,
 ): Promise<FileChange[]> {
@@ -35,7 +36,11 @@ export async function hookChanges(
   if (!grant) return [];
   const listing = JSON.parse((await blobs.get(grant.listing))?.toString() ?? '[]') as Listing;
 
-  return [...new Set([...group.files, ...grant.files].map(({ name }) => name))].flatMap((name) => {
+  const ruleLines = lifted.map((rule): DiffLine => ({
+    kind: isException(rule) ? 'added' : 'removed',
+    text: `${rule.kind}: ${visibleLine(rule.text)}`,
+  }));
+  const files = [...new Set([...group.files, ...grant.files].map(({ name }) => name))].flatMap((name) => {
     const content = group.files.find((file) => file.name === name)?.content;
     if (content?.readable === false) return [];
     const approved = grant.files.find((file) => file.name === name)?.hooks ?? [];
@@ -56,6 +61,7 @@ export async function hookChanges(
     const lines = diffEntries(before, now);
     return lines.length > 0 ? [{ name, lines }] : [];
   });
+  return ruleLines.length > 0 ? [...files, { name: 'Rules', lines: ruleLines }] : files;
 }
 
 function diffEntries(before: Entry[], now: Entry[]): DiffLine[] {

@@ -5,9 +5,11 @@ import { errorFinder } from '../hooks/checks/problems';
 import { isFired, isToolEvent } from '../hooks/events';
 import type { Hook, Problem } from '../hooks/hook';
 import { compileMatcher, CORE_TOOLS } from '../hooks/match/matcher';
-import { type Group, hooksOf, type PlacedHook } from '../hooks/sources/group';
+import { faultOfRule, type PermissionRule } from '../hooks/match/rules';
+import { type Group, hooksOf, type PlacedHook, rulesOf } from '../hooks/sources/group';
 import { faultMessage } from '../trust/decisions';
-import type { Gate } from '../trust/gate';
+import type { ChatTrust, Gate } from '../trust/gate';
+import { liftedRules } from '../trust/lapses';
 import { chatFoldersOf, limitedTo } from './workspace';
 
 export interface HookStatus {
@@ -17,6 +19,8 @@ export interface HookStatus {
   badge?: string;
   /** Approving a script would put it back in force. */
   approvable?: boolean;
+  /** It is withheld, except in a Full access chat that is open now. */
+  inFullAccess?: boolean;
 }
 
 /** Where the hooks are looked at from. */
@@ -30,13 +34,22 @@ interface Viewpoint {
   tools: readonly string[];
   /** Why nothing can run here at all, if there is a reason. */
   restriction?: string;
+  /** The open chats, some of which may run more than is trusted. */
+  chats?: readonly ChatTrust[];
   /** Trouble with the connected agents. */
   agentAlerts?: string[];
+}
+
+export interface RuleStatus {
+  group: Group;
+  rule: PermissionRule;
+  status: HookStatus;
 }
 
 export interface Status {
   runHooks: boolean;
   hooks: Map<PlacedHook, HookStatus>;
+  rules: RuleStatus[];
   /** Trouble that belongs to no single hook. */
   alerts: string[];
   /** How many things keep hooks from doing what they were written for. */
@@ -102,6 +115,7 @@ export function statusFrom({
   problems,
   tools,
   restriction,
+  chats = [],
   agentAlerts = [],
 }: Viewpoint): Status {
   const { runHooks, fault } = gate.decisions;
@@ -109,9 +123,10 @@ export function statusFrom({
   const available = new Set([...CORE_TOOLS, ...tools].map((name) => name.toLowerCase()));
 
   const statuses = groups.flatMap((group) => {
-    const chats = chatFoldersOf(group, folders).map((folder) => gate.holdsIn({ folder }));
+    const ordinary = chatFoldersOf(group, folders).map((folder) => gate.holdsIn({ folder }));
+    const isExempt = chats.some((chat) => gate.isExempt(group, chat));
     const reasonFor = (placed: PlacedHook): Reason => {
-      const hold = chats.map((holdOn) => holdOn(placed)).find(Boolean);
+      const hold = ordinary.map((holdOn) => holdOn(placed)).find(Boolean);
       if (hold || restriction) return hold ?? 'untrusted';
       if (!isFired(placed.hook.event)) return 'not-fired';
       if (errorIn(placed.hook)) return 'problem';
@@ -119,6 +134,8 @@ export function statusFrom({
     };
     return hooksOf(group).map((placed): [PlacedHook, HookStatus] => {
       const { state, badge, approvable } = REASONS[reasonFor(placed)](placed);
+      if (state === 'withheld' && isExempt)
+        return [placed, { state, badge: 'Runs in Full access', approvable, inFullAccess: true }];
       return [placed, { state, badge, approvable }];
     });
   });
@@ -128,8 +145,18 @@ export function statusFrom({
   return {
     runHooks,
     hooks: new Map(statuses),
+    rules: groups.flatMap((group) =>
+      rulesOf(group).map((rule): RuleStatus => ({
+        group,
+        rule,
+        status:
+          faultOfRule(rule.text)?.severity === 'error'
+            ? { state: 'broken', badge: 'Has a problem' }
+            : { state: 'active' },
+      })),
+    ),
     alerts: [...(restriction ? [restriction] : []), ...faults],
-    faultCount: faults.length + broken.length,
+    faultCount: faults.length + broken.length + groups.filter((group) => hasLostGuards(group, gate)).length,
   };
 }
 
@@ -153,6 +180,12 @@ export function explain(
     if (error) return `${REASONS.problem(placed).atEvent} ${error.message}`;
     return REASONS[reason](placed).atEvent + (reason === 'matcher' ? ` ${trace.subject}.` : '');
   };
+}
+
+/** Such a loss leaves no hook to show as withheld. */
+function hasLostGuards(group: Group, gate: Gate): boolean {
+  const isEmptied = gate.trustOf(group) === 'changed' && hooksOf(group).length === 0;
+  return isEmptied || liftedRules(group, gate.decisions).length > 0;
 }
 
 function namesOnlyMissingTools({ event, matcher: text }: Hook, available: Set<string>): boolean {

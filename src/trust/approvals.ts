@@ -1,13 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Blobs } from '../base/blobs';
-import { type PlacedHook, standsFor } from '../hooks/sources/group';
-import { MASTER_SWITCH, subKey } from './decisions';
+import { redactOutput } from '../hooks/redact';
+import { folderKey, type Group, type PlacedHook, rulesOf, standsFor } from '../hooks/sources/group';
+import { type Decisions, MASTER_SWITCH, subKey } from './decisions';
 import { fileSignature } from './fingerprint';
 import type { CheckedScript, Gate } from './gate';
-import type { Change } from './records';
+import { liftedRules } from './lapses';
+import type { Brought, Change } from './records';
 import { listingOf, type Review } from './review';
 import type { DecisionStore } from './store';
 
 const MAX_APPROVED_CONTENTS = 10;
+const NOTHING_BROUGHT: Brought = { rules: [], plugins: [] };
 
 /** Everything the user can decide. Each method rejects if the decision could not be stored. */
 export class Approvals {
@@ -20,8 +24,10 @@ export class Approvals {
 
   /** Approves what the review holds, whatever is on disk by now. */
   async trust({ group, scripts, trust }: Review): Promise<void> {
-    if (trust === 'trusted') return this.approveScripts(scripts);
     const decisions = this.store.current();
+    const brought = broughtWith(group, decisions);
+    if (trust === 'trusted' || group.dropped)
+      return this.store.decide({ scripts: await this.keep(scripts), brought });
     const earlier = decisions.grant(group.key)?.value.files ?? [];
     const files = group.files.flatMap((file) => {
       // Its hooks were not shown, so only what was approved before stays approved.
@@ -39,11 +45,21 @@ export class Approvals {
       grants: { [group.key]: { files, listing } },
       scripts: await this.keep(scripts),
       rosters,
+      brought,
     });
   }
 
-  async approveScripts(scripts: CheckedScript[]): Promise<void> {
-    await this.store.decide({ scripts: await this.keep(scripts) });
+  /** Notes the rules and plugins that trusted groups have gained, so that those too are missed when they go. */
+  noteAdditions(groups: Group[]): void {
+    const { decisions } = this.gate();
+    const added = groups
+      .filter(
+        (group) => decisions.grant(group.key) && !group.dropped && liftedRules(group, decisions).length === 0,
+      )
+      .flatMap((group) => Object.entries(broughtWith(group, decisions)))
+      .filter(([key, now]) => !isDeepStrictEqual(now, decisions.brought(key) ?? NOTHING_BROUGHT));
+    // Each starts from what is stored, so of two for one folder the next look notes the other.
+    if (added.length > 0) this.store.remember({ brought: Object.fromEntries(added) });
   }
 
   revoke(groupKey: string): Promise<void> {
@@ -62,7 +78,10 @@ export class Approvals {
   }
 
   private async keep(scripts: CheckedScript[]): Promise<Change['scripts']> {
-    await Promise.all(scripts.flatMap(({ bytes }) => (bytes ? [this.blobs.put(bytes)] : [])));
+    // A variable often holds a secret, so only its hash is kept.
+    await Promise.all(
+      scripts.flatMap(({ bytes, value }) => (bytes && value === undefined ? [this.blobs.put(bytes)] : [])),
+    );
     const decisions = this.store.current();
     return Object.fromEntries(
       scripts.map(({ owner, name, hash }) => [
@@ -71,4 +90,17 @@ export class Approvals {
       ]),
     );
   }
+}
+
+/** The record of the group's folder, with the group's part of it as it is now. */
+function broughtWith(group: Group, decisions: Decisions): Record<string, Brought> {
+  if (group.folder === undefined) return {};
+  const key = folderKey(group.folder);
+  const { rules, plugins } = decisions.brought(key) ?? NOTHING_BROUGHT;
+  if (group.kind === 'plugin') {
+    const others = plugins.filter((other) => other !== group.key);
+    return { [key]: { rules, plugins: (group.dropped ? others : [...others, group.key]).sort() } };
+  }
+  // A rule that holds a secret is not stored.
+  return { [key]: { rules: rulesOf(group).filter(({ text }) => redactOutput(text) === text), plugins } };
 }

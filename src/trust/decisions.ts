@@ -1,4 +1,5 @@
-import type { Change, Entry, Grant, Records, Roster } from './records';
+import { folderKey } from '../hooks/sources/group';
+import type { Brought, Change, Entry, Grant, Records, Roster } from './records';
 
 export type HookPowers = 'full' | 'limited';
 
@@ -46,6 +47,15 @@ export class Decisions {
     return this.isOn(MASTER_SWITCH);
   }
 
+  /** The folders that have been open in the editor, or have been trusted. */
+  get folders(): string[] {
+    const prefix = folderKey('');
+    const trusted = Object.keys(this.records.grants).flatMap((key) =>
+      key.startsWith(prefix) ? [key.slice(prefix.length)] : [],
+    );
+    return [...new Set([...Object.keys(this.records.folders), ...trusted])];
+  }
+
   isOn(hookId: string): boolean {
     return this.records.switches[hookId]?.value ?? true;
   }
@@ -61,6 +71,10 @@ export class Decisions {
 
   approvedContents(groupKey: string, script: string): string[] {
     return this.unrevoked(groupKey, this.records.scripts[subKey(groupKey, script)])?.value ?? [];
+  }
+
+  brought(groupKey: string): Brought | undefined {
+    return this.unrevoked(groupKey, this.records.brought[groupKey])?.value;
   }
 
   roster(key: string): Roster | undefined {

@@ -1,8 +1,9 @@
 import { hash } from '../base/hash';
-import { signatureOf } from '../hooks/hook';
-import type { HooksFile } from '../hooks/formats/hooksFile';
-import { standsFor, type Group } from '../hooks/sources/group';
 import { memoize } from '../base/values';
+import type { HooksFile } from '../hooks/formats/hooksFile';
+import { signatureOf } from '../hooks/hook';
+import type { PermissionRule } from '../hooks/match/rules';
+import { type Group, standsFor } from '../hooks/sources/group';
 import type { Grant } from './records';
 
 const signatureOfContent = memoize(({ hooks, settings }: HooksFile): string =>
@@ -22,13 +23,18 @@ export const hooksSignature = memoize((group: Group): string => {
   return hash(JSON.stringify([group.key, files.filter(([, signature]) => signature !== '')]));
 });
 
-/** Names exactly what a Trust button approves: the hooks, and the content of each script they start. */
+/** Names exactly what a Trust button approves: the hooks, the content of their scripts, and the loss of any rule. */
 export function fingerprintOf(
   group: Group,
   scripts: { owner: string; name: string; hash: string }[],
+  liftedRules: PermissionRule[],
 ): string {
   return hash(
-    JSON.stringify([hooksSignature(group), scripts.map(({ owner, name, hash }) => [owner, name, hash])]),
+    JSON.stringify([
+      hooksSignature(group),
+      scripts.map(({ owner, name, hash }) => [owner, name, hash]),
+      ...liftedRules.map(({ kind, text }) => [kind, text]),
+    ]),
   );
 }
 

@@ -3,6 +3,7 @@ import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sourc
 import type { Decisions, DecisionSource } from './decisions';
 import { fingerprintOf, isCovered } from './fingerprint';
 import { HookIds } from './hookIds';
+import { liftedRules } from './lapses';
 import { MISSING, type ScriptContent, ScriptWatch, type WatchedScript } from './watchedScripts';
 
 export type TrustState = 'trusted' | 'untrusted' | 'changed';
@@ -21,8 +22,8 @@ export type Hold = (typeof HOLDS)[number];
 /** What one chat may run beyond what is trusted for good. */
 export interface ChatTrust {
   folder: string | undefined;
-  /** Set in a Full access chat: when the folder's trust had last been revoked as the mode was chosen. */
-  fullAccessAfter?: number;
+  /** Set in a Full access chat, to the time of the folder's last revocation. A later one ends the exemption. */
+  revokedBeforeFullAccess?: number;
   /** Fingerprints that the caller vouches for. */
   fingerprints?: string[];
 }
@@ -57,10 +58,17 @@ export class Gate {
 
   /** The scripts that the hook starts in a chat in `folder`, without a look at their content. */
   watchedBy(placed: PlacedHook, folder: string | undefined): WatchedScript[] {
-    return this.decisions.settings.watchScripts ? this.scripts.scriptsOf(placed, folder) : [];
+    return this.decisions.settings.watchScripts
+      ? this.scripts.scriptsOf(placed, placed.group.folder ?? folder)
+      : [];
   }
 
-  /** The same, as they are on disk this instant. */
+  /** What the hook gets of its settings file's `env`. */
+  variablesOf(placed: PlacedHook, folder: string | undefined): Record<string, string> {
+    return Object.fromEntries(this.scripts.variablesOf(placed, placed.group.folder ?? folder));
+  }
+
+  /** The watched scripts, as they are on disk this instant. */
   scriptsOf(placed: PlacedHook, folder: string | undefined): CheckedScript[] {
     return this.watchedBy(placed, folder).flatMap((script) => this.check(script) ?? []);
   }
@@ -77,12 +85,17 @@ export class Gate {
   }
 
   fingerprint(group: Group, folders: readonly string[]): string {
-    return fingerprintOf(group, this.allScriptsOf(group, folders));
+    return fingerprintOf(group, this.allScriptsOf(group, folders), liftedRules(group, this.decisions));
   }
 
   /** Whether the chat runs the group whether or not it is trusted. */
-  isExempt(group: Group, { folder, fullAccessAfter, fingerprints }: ChatTrust): boolean {
-    if (group.kind === 'folder' && fullAccessAfter === this.decisions.revokedAt(group.key)) return true;
+  isExempt(group: Group, { folder, revokedBeforeFullAccess, fingerprints }: ChatTrust): boolean {
+    if (
+      group.kind === 'folder' &&
+      group.folder === folder &&
+      revokedBeforeFullAccess === this.decisions.revokedAt(group.key)
+    )
+      return true;
     if (!fingerprints?.length) return false;
     return fingerprints.includes(this.fingerprint(group, folder === undefined ? [] : [folder]));
   }

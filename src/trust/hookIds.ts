@@ -33,6 +33,11 @@ export class HookIds {
       .flatMap((key) => (this.known.get(key)?.roster ?? decisions.roster(key))?.present ?? []);
   }
 
+  /** The guards that went when an entry of the file turned unreadable. */
+  brokenGuards(group: Group, file: GroupFile, decisions: Decisions): HookSummary[] {
+    return (file.content?.readable && this.refresh(group, file, decisions)?.roster.broken) || [];
+  }
+
   /** The rosters to store along with a decision that refers to the group's hooks by id. */
   rostersOf(group: Group, decisions: Decisions): NonNullable<Change['rosters']> {
     return Object.fromEntries(
@@ -55,6 +60,7 @@ export class HookIds {
       key,
       content.hooks,
       (last?.basis === basis ? last?.roster : undefined) ?? stored?.value,
+      content.problems.filter(({ lostGuards }) => lostGuards?.length).length,
     );
     const ids = new Map(content.hooks.map((hook, index) => [hook, roster.present[index]?.id ?? '']));
     const known = { content, basis, roster, ids };
@@ -71,5 +77,5 @@ export class HookIds {
 }
 
 function outline(roster: Roster | undefined): string | undefined {
-  return roster?.present.map(({ id, signature }) => id + signature).join();
+  return roster && `${roster.faults} ${roster.present.map(({ id, signature }) => id + signature).join()}`;
 }

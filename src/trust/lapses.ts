@@ -1,4 +1,10 @@
-import { type Group, type GroupFile, hooksOf, loadProblemsOf, standsFor } from '../hooks/sources/group';
+import type { WithheldHook } from '../api';
+import { memoize } from '../base/values';
+import type { HooksFile } from '../hooks/formats/hooksFile';
+import type { PermissionRule } from '../hooks/match/rules';
+import { triggerFault } from '../hooks/match/trigger';
+import { type Group, type GroupFile, hooksOf, needsTrust, rulesOf, standsFor } from '../hooks/sources/group';
+import type { Decisions } from './decisions';
 import { hooksSignature } from './fingerprint';
 import type { ChatTrust, Gate } from './gate';
 import type { HookSummary } from './records';
@@ -7,8 +13,7 @@ import type { HookSummary } from './records';
 export interface Lapse {
   guard: Pick<HookSummary, 'event' | 'matcher' | 'condition' | 'label' | 'guard'>;
   file: string;
-  /** `deleted` is told and voids allows, but asks nothing, since the user would have no way to settle it. */
-  reason: 'deleted' | 'changed' | 'unreadable' | 'script-changed' | 'untrusted';
+  reason: WithheldHook['reason'];
   /** Why, as the end of a sentence. */
   cause: string;
   /** The same for as long as the same change is behind it. */
@@ -19,8 +24,10 @@ export interface Lapse {
 export function lapsesOf(group: Group, chat: ChatTrust, gate: Gate): Lapse[] {
   const { decisions } = gate;
   const trust = gate.trustOf(group);
-  const broken = group.files.filter((file) => file.content?.readable === false && !file.disabledBy);
-  if (!decisions.runHooks || (trust !== 'changed' && broken.length === 0)) return [];
+  const faulty = group.files.filter(
+    ({ content, disabledBy }) => content && !disabledBy && hasFaults(content),
+  );
+  if (!decisions.runHooks || (trust !== 'changed' && faulty.length === 0)) return [];
   if (isDisabledFromAbove(group)) return [];
 
   const approved = decisions.grant(group.key)?.value.files;
@@ -29,12 +36,12 @@ export function lapsesOf(group: Group, chat: ChatTrust, gate: Gate): Lapse[] {
     hooks.filter(({ id, guard }) => guard && decisions.isOn(id));
 
   if (trust === 'changed' && !exempt) {
-    const cause = `the hooks of ${group.title} changed since you trusted them`;
+    const cause = `the hooks of ${group.title} ${hooksOf(group).length === 0 && faulty.length === 0 ? 'are gone' : 'changed'} since you trusted them`;
     return (approved ?? []).flatMap(({ name, hooks }) =>
       active(hooks).map((guard) => ({
         guard,
         file: name,
-        reason: isEmptied(group) ? 'deleted' : 'changed',
+        reason: 'changed',
         cause,
         change: hooksSignature(group),
       })),
@@ -42,12 +49,18 @@ export function lapsesOf(group: Group, chat: ChatTrust, gate: Gate): Lapse[] {
   }
 
   if (trust === 'untrusted' && !exempt) return [];
-  const formerHooks = (file: GroupFile): HookSummary[] =>
-    approved && !exempt
-      ? approved.filter(({ name }) => standsFor(file, name)).flatMap(({ hooks }) => hooks)
-      : gate.ids.lastKnown(group, file, decisions);
-  return broken.flatMap((file) => {
-    const cause = `${file.path} cannot be loaded. ${file.content?.problems[0]?.message.replace(/\.$/, '')}`;
+  const formerHooks = (file: GroupFile): HookSummary[] => {
+    // In a group that needs trust, an entry that breaks is a change, and trusting it again accepts the loss.
+    if (file.content?.readable) return needsTrust(group) ? [] : gate.ids.brokenGuards(group, file, decisions);
+    if (!approved || exempt) return gate.ids.lastKnown(group, file, decisions);
+    return approved.filter(({ name }) => standsFor(file, name)).flatMap(({ hooks }) => hooks);
+  };
+  return faulty.flatMap((file) => {
+    const { content } = file;
+    const fault =
+      content?.problems.find(({ dropsHooks }) => dropsHooks)?.message ??
+      content?.hooks.map(triggerFault).find(Boolean);
+    const cause = `${content?.readable ? 'an entry of ' : ''}${file.path} cannot be loaded: ${fault?.replace(/\.$/, '')}`;
     return active(formerHooks(file)).map((guard) => ({
       guard,
       file: file.path,
@@ -58,14 +71,32 @@ export function lapsesOf(group: Group, chat: ChatTrust, gate: Gate): Lapse[] {
   });
 }
 
+const hasFaults = memoize(
+  ({ problems, hooks }: HooksFile): boolean =>
+    problems.some(({ dropsHooks }) => dropsHooks) || hooks.some(triggerFault),
+);
+
+/** The rules that a trusted folder no longer has, and the exceptions that it has gained, since the user last accepted them. */
+export function liftedRules(group: Group, decisions: Decisions): PermissionRule[] {
+  const before = decisions.grant(group.key) && decisions.brought(group.key)?.rules;
+  if (!before?.length) return [];
+  const now = rulesOf(group);
+  const lacks = (rules: PermissionRule[], { kind, text }: PermissionRule): boolean =>
+    !rules.some((other) => other.text === text && (other.kind === kind || other.kind === 'deny'));
+  return [
+    ...before.filter((rule) => !isException(rule) && lacks(now, rule)),
+    ...now.filter((rule) => isException(rule) && lacks(before, rule)),
+  ];
+}
+
+export function isException({ text }: PermissionRule): boolean {
+  return /^[^(]*\(\s*!/.test(text);
+}
+
 /** Then its guards would not have run anyway. */
 function isDisabledFromAbove({ files }: Group): boolean {
   return (
     files.length > 0 &&
     files.every(({ disabledBy }) => disabledBy && !files.some(({ path }) => path === disabledBy.file))
   );
-}
-
-export function isEmptied(group: Group): boolean {
-  return hooksOf(group).length === 0 && !loadProblemsOf(group).some((problem) => problem.dropsHooks);
 }

@@ -22,7 +22,21 @@ const grant = v.object({
   listing: v.string(),
 });
 
-const roster = v.object({ present: v.array(hookSummary), departed: v.array(hookSummary) });
+const roster = v.object({
+  present: v.array(hookSummary),
+  departed: v.array(hookSummary),
+  /** How many of the file's entries cannot be read, and the guards that went as their number rose. */
+  faults: v.optional(v.number()),
+  broken: v.optional(v.array(hookSummary)),
+});
+
+/** What a folder has brought besides its hooks. Neither needs its trust, but both are missed when they go. */
+const brought = v.object({
+  rules: v.array(
+    v.object({ kind: v.picklist(['deny', 'ask']), text: v.string(), file: v.string(), line: v.number() }),
+  ),
+  plugins: v.array(v.string()),
+});
 
 function table<T extends v.GenericSchema>(value: T): v.GenericSchema<unknown, Table<v.InferOutput<T>>> {
   return v.record(v.string(), v.object({ at: v.number(), value })) as v.GenericSchema<
@@ -46,6 +60,8 @@ const records = v.object({
   settings: table(v.union([v.boolean(), v.string()])),
   /** By real path: the folders that have been open in the editor. */
   folders: table(v.literal(true)),
+  /** By folder group. The first release did not store it. */
+  brought: v.optional(table(brought), {}),
 });
 
 export interface Entry<T = unknown> {
@@ -57,6 +73,7 @@ type Table<T> = Record<string, Entry<T>>;
 export type HookSummary = v.InferOutput<typeof hookSummary>;
 export type Grant = v.InferOutput<typeof grant>;
 export type Roster = v.InferOutput<typeof roster>;
+export type Brought = v.InferOutput<typeof brought>;
 export type Records = v.InferOutput<typeof records>;
 /** New values for some keys of some tables. */
 export type Change = { [T in keyof Records]?: Record<string, Records[T][string]['value']> };

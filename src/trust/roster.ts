@@ -1,15 +1,19 @@
 import { distance } from 'fastest-levenshtein';
 import { hash } from '../base/hash';
-import { guardKindOf, signatureOf, type Hook } from '../hooks/hook';
-import { redactOutput, shownCommand } from '../hooks/redact';
 import { cut } from '../base/text';
-import { getOrAdd } from '../base/values';
+import { getOrAdd, memoize } from '../base/values';
+import { guardKindOf, type Hook, signatureOf } from '../hooks/hook';
+import { triggerFault } from '../hooks/match/trigger';
+import { redactOutput, shownCommand } from '../hooks/redact';
 import type { HookSummary, Roster } from './records';
 
 const MAX_DEPARTED = 50;
 const MAX_LABEL_CHARS = 100;
 /** Beyond this many candidate pairs, edited hooks are paired by position alone. */
 const MAX_COMPARISONS = 2500;
+const SCRIPT_NAME = /[\w-]+\.(sh|py|[cm]?[jt]s|ps1|rb)\b/g;
+const COMMON_WORDS =
+  /^(echo|exit|(ba)?sh|node|python3?|uv|np[mx]|run|py|[cm]?[jt]s|jq|grep|[a-z]|tool|input|command|file|path|read|edit|write|no|not|block(ed)?)$/;
 
 /**
  * Gives each of a file's hooks the id that it had before, so that its switch and runs follow it
@@ -19,6 +23,7 @@ export function updateRoster(
   key: string,
   hooks: Hook[],
   before: Roster = { present: [], departed: [] },
+  unloadedEntries = 0,
 ): Roster {
   const now = hooks.map(summarise);
   const free = new Set([...before.present, ...before.departed]);
@@ -27,37 +32,29 @@ export function updateRoster(
     if (old && !heirs.has(summary) && free.delete(old)) heirs.set(summary, old);
   };
   const unpaired = (): HookSummary[] => now.filter((summary) => !heirs.has(summary));
-  const pairEqual = (pool: HookSummary[], keyOf: (summary: HookSummary) => string): void => {
-    const waiting = new Map<string, HookSummary[]>();
-    for (const old of pool) if (free.has(old)) getOrAdd(waiting, keyOf(old), () => []).push(old);
-    for (const summary of unpaired()) pair(summary, waiting.get(keyOf(summary))?.shift());
-  };
-
-  pairEqual([...free], ({ signature }) => signature);
-  pairEqual(before.present, ({ event, matcher, label }) => `${event}\n${matcher}\n${label}`);
-  pairEqual(before.present, ({ event, label }) => `${event}\n${label}`);
-
-  // What is left was edited, added or removed. An edit leaves a hook after the same neighbour.
-  const oldGaps = gaps(before.present, (old) => (free.has(old) ? undefined : old.id));
-  for (const [place, edited] of gaps(now, (summary) => heirs.get(summary)?.id)) {
-    const replaced = oldGaps.get(place) ?? [];
-    // Where hooks were added or removed too, a new guard must not inherit an unrelated hook's "off".
-    const limit = edited.length === replaced.length ? Infinity : 0.5;
-    for (const [summary, old] of closestFirst(edited, replaced))
-      if (difference(summary, old) < limit) pair(summary, old);
-  }
+  const bySignature = new Map<string, HookSummary[]>();
+  for (const old of free) getOrAdd(bySignature, old.signature, () => []).push(old);
+  for (const summary of now) pair(summary, bySignature.get(summary.signature)?.shift());
+  // What is left was edited, added or removed. A new guard must not inherit an unrelated hook's "off".
   const leftOver = before.present.filter((old) => free.has(old));
-  for (const [summary, old] of closestFirst(unpaired(), leftOver)) {
-    if (summary.event === old.event && difference(summary, old) < 0.25) pair(summary, old);
-  }
-  pairEqual(before.present, ({ label }) => label);
+  for (const [summary, old] of mostAlikeFirst(unpaired(), leftOver)) pair(summary, old);
 
   const taken = new Set([...before.present, ...before.departed].map(({ id }) => id));
   const present = now.map((summary) => ({
     ...summary,
     id: heirs.get(summary)?.id ?? newId(key, summary, taken),
   }));
-  return { present, departed: [...free].slice(0, MAX_DEPARTED) };
+  const departed = [...free].slice(0, MAX_DEPARTED);
+
+  const sound = new Set(present.flatMap((summary) => (triggerFault(summary) ? [] : [summary.id])));
+  const faults = unloadedEntries + present.length - sound.size;
+  if (faults === 0) return { present, departed };
+  const { faults: faultsBefore = 0, broken = [] } = before;
+  const suspects =
+    faults > faultsBefore ? before.present.filter((old) => old.guard && !triggerFault(old)) : [];
+  // With fewer faults, a guard that is still missing was most likely deleted on purpose.
+  const missed = [...(faults < faultsBefore ? [] : broken), ...suspects].filter(({ id }) => !sound.has(id));
+  return { present, departed, faults, broken: missed };
 }
 
 function summarise(hook: Hook): HookSummary {
@@ -76,38 +73,40 @@ function summarise(hook: Hook): HookSummary {
   };
 }
 
-/** The unpaired hooks, by their event and the nearest paired hook of that event above them. */
-function gaps(
-  hooks: HookSummary[],
-  pairedId: (hook: HookSummary) => string | undefined,
-): Map<string, HookSummary[]> {
-  const result = new Map<string, HookSummary[]>();
-  const above = new Map<string, string>();
-  for (const hook of hooks) {
-    const id = pairedId(hook);
-    if (id === undefined) getOrAdd(result, `${hook.event}\n${above.get(hook.event)}`, () => []).push(hook);
-    else above.set(hook.event, id);
-  }
-  return result;
-}
-
-function closestFirst(edited: HookSummary[], old: HookSummary[]): [HookSummary, HookSummary][] {
-  if (edited.length * old.length > MAX_COMPARISONS) {
-    return edited.flatMap((summary, index) => (old[index] ? [[summary, old[index]]] : []));
-  }
+/** The pairs that look like one hook before and after an edit. */
+function mostAlikeFirst(edited: HookSummary[], old: HookSummary[]): [HookSummary, HookSummary][] {
+  const isFew = edited.length * old.length <= MAX_COMPARISONS;
   return edited
-    .flatMap((summary) =>
-      old.map((candidate) => ({ summary, candidate, score: difference(summary, candidate) })),
+    .flatMap((summary, index) =>
+      (isFew ? old : old.slice(index, index + 1)).map((candidate) => ({
+        summary,
+        candidate,
+        score: likeness(summary, candidate),
+      })),
     )
-    .sort((a, b) => a.score - b.score)
+    .filter(({ score }) => score >= 0.5)
+    .sort((a, b) => b.score - a.score)
     .map(({ summary, candidate }) => [summary, candidate]);
 }
 
-/** From 0 for the same text to 1 for nothing in common. */
-function difference(a: HookSummary, b: HookSummary): number {
-  const [first, second] = [`${a.matcher} ${a.label}`, `${b.matcher} ${b.label}`];
-  return distance(first, second) / Math.max(first.length, second.length);
+/** The share of their telling words that two hooks have in common, and a little more for the same trigger. */
+function likeness(a: HookSummary, b: HookSummary): number {
+  const [first, second] = [tellingWords(a), tellingWords(b)];
+  const isNear = (word: string): boolean =>
+    second.some((other) => distance(word, other) <= Math.max(word.length, other.length) / 4);
+  const size = Math.max(first.length, second.length);
+  const shared =
+    size === 0 ? Number(a.label === b.label && a.matcher === b.matcher) : first.filter(isNear).length / size;
+  const sameScripts = String(a.label.match(SCRIPT_NAME)) === String(b.label.match(SCRIPT_NAME));
+  return shared * (sameScripts ? 1 : 0.75) + (a.event === b.event && a.matcher === b.matcher ? 0.01 : 0);
 }
+
+/** Folders, shells and the like are left out, since unrelated hooks have those in common. */
+const tellingWords = memoize(({ label, condition }: HookSummary): string[] => {
+  const words =
+    `${label.replace(/[^\s/]*\//g, '')} ${condition?.text ?? ''}`.toLowerCase().match(/[a-z][a-z\d]*/g) ?? [];
+  return [...new Set(words)].filter((word) => !COMMON_WORDS.test(word));
+});
 
 /** Derived from the hook, so that every window and the command line arrive at the same id. */
 function newId(key: string, { signature }: HookSummary, taken: Set<string>): string {

@@ -55,7 +55,7 @@ export function Group({ group, hooks, state, filtering }: Props): VNode {
 
 function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNode {
   const groupKey = group.key;
-  const trusted = trust.state === 'trusted';
+  const trusted = !trust.waits;
   const since = trust.since === undefined ? '' : `Trust given ${timeLabel(trust.since)}.`;
   return (
     <div class={`callout trust ${trusted ? '' : 'warning'}`}>
@@ -68,11 +68,9 @@ function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNo
         ))}
       </div>
       <div class="actions">
-        {group.hookIds.length > 0 && (
-          <Button primary={!trusted} onClick={() => send({ type: 'review', groupKey })}>
-            {trusted ? 'Review' : 'Review and trust'}
-          </Button>
-        )}
+        <Button primary={!trusted} onClick={() => send({ type: 'review', groupKey })}>
+          {trust.reviewLabel}
+        </Button>
         {trust.canStop && (
           <Button onClick={() => send({ type: 'stopTrusting', groupKey })}>Stop trusting</Button>
         )}

@@ -45,8 +45,8 @@ export function Header({ overview, state, onFilter }: Props): VNode {
           ? 'Hooks run when something happens in an AI chat. While this is off, no hook runs in any session.'
           : 'Off: no hook runs in any session.'}
         {agents.map(
-          ({ name, runsItself }) =>
-            runsItself && ` ${name} runs the hooks in ${runsItself} by itself, whatever this says.`,
+          ({ name, runsSomeItself }) =>
+            runsSomeItself && ` ${name} runs some hooks by itself, whatever this says.`,
         )}
       </p>
       {activity && (

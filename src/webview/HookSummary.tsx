@@ -41,7 +41,9 @@ export function HookSummary({ hook, children, footer }: Props): VNode {
               {label} <span class="fact-value">{value}</span>
             </span>
           ))}
-        <span>{hook.scripts.length > 0 ? `Watches ${hook.scripts.join(', ')}` : 'No script watched'}</span>
+        {hook.scripts && (
+          <span>{hook.scripts.length > 0 ? `Watches ${hook.scripts.join(', ')}` : 'No script watched'}</span>
+        )}
       </div>
     </>
   );

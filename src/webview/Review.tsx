@@ -38,7 +38,7 @@ export function Review({ review }: { review: ReviewView }): VNode {
         </section>
       )}
 
-      <section>
+      <section hidden={review.hooks.length === 0}>
         <h2>{action === 'Approve' ? 'Hooks that are withheld' : 'Hooks'}</h2>
         <ul class="hooks">
           {review.hooks.map((hook) => (

@@ -14,7 +14,8 @@ const hookFacts = v.object({
   command: text,
   options: v.array(v.tuple([text, text])),
   source: text,
-  scripts: v.array(text),
+  /** Absent for a rule. */
+  scripts: v.optional(v.array(text)),
   risks: v.array(text),
 });
 
@@ -46,6 +47,9 @@ const trustView = v.object({
   label: text,
   since: v.optional(v.number()),
   hint: text,
+  reviewLabel: text,
+  /** The user has something to decide. */
+  waits: v.boolean(),
   canStop: v.boolean(),
   agentNotes: v.array(text),
 });
@@ -70,7 +74,7 @@ const problemView = v.object({
 
 const overview = v.object({
   runHooks: v.boolean(),
-  agents: v.array(v.object({ name: text, connected: v.boolean(), runsItself: optionalText })),
+  agents: v.array(v.object({ name: text, connected: v.boolean(), runsSomeItself: v.boolean() })),
   alerts: v.array(text),
   groups: v.array(groupView),
   problemCount: v.number(),

@@ -73,10 +73,10 @@ describe('guards that could fail without a word', () => {
       await world.trust(kind);
 
       rmSync(gone(world), { recursive: true });
-      const { decision, warnings } = await world.fire();
-      assert.equal(decision, 'proceed');
+      const { decision, reason, warnings } = await world.fire();
+      assert.deepEqual([decision, /The guard "exit 2"/.test(reason)], ['ask', true]);
       assert.match(warnings.join(), /that you trusted in .* are gone/);
-      await world.approvals.revoke(world.group(kind).key);
+      await world.trust(kind);
       assert.equal((await world.fire()).decision, 'allow');
     });
   }

@@ -110,7 +110,7 @@ describe('hooks in PowerShell', () => {
       assert.equal(exitCode, 0);
       return stdout;
     };
-    assert.match(await answer(), /"deny".*echo é/);
+    assert.match(await answer(), /"deny".*echo \\\\u00e9/);
     rmSync(statePath(places), { recursive: true });
     assert.match(await answer(), /"ask".*repairs it/);
     rmSync(extensionDir, { recursive: true });

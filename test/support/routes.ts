@@ -57,30 +57,57 @@ export const ROUTES: Record<string, Route> = {
     const event = { ...toolCall(tool, { path, file_text, ...rest }), cwd: world.cwd ?? world.folder };
     const { answer, lines } = await relay(world, event);
     const halted = answer.permissionDecisionReason?.includes('A hook has ended this turn');
-    const warnings = lines.flatMap((line) => {
-      const [, command, text] = SHOWN.exec(line) ?? [];
-      return text === undefined ? [] : command ? `PreToolUse hook \`${command}\`: ${text}` : text;
-    });
+    const warnings = warningsIn(lines, 'PreToolUse');
     return { decision: halted ? 'halt' : (DECISIONS[answer.permissionDecision] ?? 'proceed'), warnings };
   },
 };
 
+/** The same for the events that are not about a call that is still ahead. The agent fires them as the API does. */
+export const EVENT_ROUTES: Record<string, (world, event) => Promise<object>> = {
+  async session(world, event) {
+    const { decision, warnings, context } = await world.fire(event);
+    return { objects: decision === 'block', warnings, context };
+  },
+  async fire(world, event) {
+    const { decision, warnings, context } = await cliJson(world, ['fire'], event);
+    return { objects: decision === 'block', warnings, context };
+  },
+  async relay(world, event) {
+    const { answer, lines } = await relay(world, event);
+    const parts = (answer.additionalContext ?? answer.reason ?? '').split('\n\n').filter(Boolean);
+    const context = parts.flatMap((part) => /^Reminder from a hook: ([^]*)/.exec(part)?.[1] ?? []);
+    return {
+      objects: parts.length > context.length,
+      warnings: warningsIn(lines, event.hook_event_name),
+      context,
+    };
+  },
+};
+
+function warningsIn(lines: string[], event: string): string[] {
+  return lines.flatMap((line) => {
+    const [, command, text] = SHOWN.exec(line) ?? [];
+    return text === undefined ? [] : command ? `${event} hook \`${command}\`: ${text}` : text;
+  });
+}
+
 /** Sends the call by every route, each in a world of its own, and gives what they agree on. */
-export async function byEveryRoute(
+export function byEveryRoute(prepare: (world) => unknown, tool = 'Bash', input: object = { command: 'ls' }) {
+  const inputIn = (world) => JSON.parse(JSON.stringify(input).replaceAll('$WS', world.folder));
+  return agreed(ROUTES, prepare, (send, world) => send(world, tool, inputIn(world)));
+}
+
+export async function agreed(
+  routes: object,
   prepare: (world) => unknown,
-  tool = 'Bash',
-  input: object = { command: 'ls' },
+  use: (send, world) => Promise<{ warnings }>,
 ) {
   const results = await Promise.all(
-    Object.entries(ROUTES).map(async ([route, send]) => {
+    Object.entries(routes).map(async ([route, send]) => {
       const world = createWorld();
       await prepare(world);
       await world.store.reconcile();
-      const result = await send(
-        world,
-        tool,
-        JSON.parse(JSON.stringify(input).replaceAll('$WS', world.folder)),
-      );
+      const result = await use(send, world);
       // A chat that has fired SessionStart is told some things earlier.
       const text = JSON.stringify({
         ...result,

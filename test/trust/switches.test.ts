@@ -12,17 +12,18 @@ describe('switches', () => {
   const edits: [string, unknown[][], string[]][] = [
     ['an insert above', [['new', LINT, 'other', AUDIT, TEST]], [AUDIT]],
     ['a move', [[AUDIT, TEST, LINT]], [AUDIT]],
-    ['an edit in place', [[LINT, 'logger hi', TEST]], ['logger hi']],
+    ['an edit in place', [[LINT, 'tee audit.txt', TEST]], ['tee audit.txt']],
+    ['its replacement by another hook', [[LINT, './guard.sh', TEST]], []],
     ['a new matcher and a move', [[{ command: AUDIT, matcher: 'Edit' }, LINT, TEST]], [AUDIT]],
     ['an edit with an insert above', [[LINT, 'new', `${AUDIT}2`, TEST]], [`${AUDIT}2`]],
     ['an edit with a move', [[`${AUDIT}2`, LINT, TEST]], [`${AUDIT}2`]],
     [
       'two edits in a row',
       [
-        [LINT, 'x', TEST],
-        ['new', LINT, 'y', TEST],
+        [LINT, 'tee audit.txt', TEST],
+        ['new', LINT, 'tee -i audit.txt', TEST],
       ],
-      ['y'],
+      ['tee -i audit.txt'],
     ],
     ['a removal', [[LINT, TEST]], []],
     ['a rewrite of the whole file', [['./guard.sh', 'python3 scan.py']], []],
@@ -55,6 +56,28 @@ describe('switches', () => {
       assert.deepEqual(switchedOff(world), off);
       await Promise.resolve().then(() => world.store.reconcile());
       assert.deepEqual(switchedOff(createWorld({ home: world.home })), off);
+    });
+  }
+
+  for (const [old, next] of [
+    [
+      'bash "$CLAUDE_PROJECT_DIR"/.claude/hooks/check-format.sh',
+      'bash "$CLAUDE_PROJECT_DIR"/.claude/hooks/check-secrets.sh',
+    ],
+    ["echo 'no docker' >&2; exit 2", "echo 'no force pushes' >&2; exit 2"],
+    [
+      { if: 'Bash(rm *)', command: 'exit 2' },
+      { if: 'Bash(git push *)', command: 'exit 2' },
+    ],
+  ]) {
+    it(`leave ${JSON.stringify(next)} on, with an id of its own, in the place of one that was off`, async () => {
+      const world = createWorld();
+      const id = () => world.engine.gate().idOf(world.hooks('personal')[0]);
+      world.personal(hooksFile('PreToolUse', old));
+      const before = id();
+      await world.approvals.setSwitch(world.hooks('personal')[0], false);
+      world.personal(hooksFile('PreToolUse', next));
+      assert.deepEqual([switchedOff(world), id() === before], [[], false]);
     });
   }
 

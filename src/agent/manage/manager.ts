@@ -60,9 +60,9 @@ export class HookManager {
     const sections = groups.flatMap((group) =>
       group.files.map(({ path, format, content }) => {
         const scope =
-          format === 'hookline'
+          format === 'hookline' && [undefined, this.folder].includes(group.folder)
             ? `scope "${group.kind}"`
-            : "another tool's file, which cannot be changed here";
+            : "another tool's or folder's file, which cannot be changed here";
         const hooks = (content?.hooks ?? []).map(
           (hook, index) => `${index + 1}. ${entryOf(hook, 'redacted')}${badges.get(hook)}`,
         );

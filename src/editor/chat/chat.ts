@@ -7,8 +7,9 @@ import { protectionOf } from '../../agent/protection';
 import type { Tool } from '../../agent/tools/tool';
 import type { TurnEnd } from '../../agent/turn';
 import type { Access, Notice } from '../../api';
+import { addIfNew } from '../../base/values';
 import type { HookSession } from '../../engine/session';
-import { folderKey, ruleSetOf } from '../../hooks/sources/group';
+import { hooksOf, ruleSetOf } from '../../hooks/sources/group';
 import { awaitsApproval, awaitsTrust, type Review } from '../../trust/review';
 import { hookManager } from '../manageHooks';
 import { showNotice } from '../messages';
@@ -36,7 +37,7 @@ export class Chat {
   readonly session: HookSession;
   private view?: TurnView;
   private agent?: Agent;
-  private cardShownFor?: string;
+  private readonly cardsShown = new Set<string>();
   private acknowledged?: string;
   private readonly lifetime = new AbortController();
 
@@ -119,28 +120,32 @@ export class Chat {
     });
   }
 
-  private review(): Review | undefined {
-    const { folder } = this.session;
-    return folder === undefined ? undefined : this.services.catalog.review(folderKey(folder));
-  }
-
+  /** Asks about the chat's folder, and each above it that has hooks. */
   private async askForTrust(view: TurnView): Promise<void> {
-    const { flow, engine } = this.services;
-    for (let review = this.review(); review && !view.signal.aborted; review = this.review()) {
-      if (engine.gate().isExempt(review.group, this.session.chat)) return this.informOfFullAccess(review);
-      const waits = !this.started && awaitsTrust(review);
-      if (!flow.isOpen(review) || (!waits && this.cardShownFor === review.fingerprint)) return;
-      this.cardShownFor = review.fingerprint;
-      showTrustCard(view, review, flow);
-      if (!waits) return;
-      await flow.settled(review, view.signal);
-      if (this.review()?.trust === 'trusted') view.say('*Trusted*');
+    const { flow, catalog } = this.services;
+    for (const { key } of this.session.groupsFor().filter(({ kind }) => kind === 'folder')) {
+      for (let review = catalog.review(key); review && !view.signal.aborted; review = catalog.review(key)) {
+        const isExempt = this.services.engine.gate().isExempt(review.group, this.session.chat);
+        const waits = !this.started && awaitsTrust(review) && hooksOf(review.group).length > 0;
+        if (isExempt) this.informOfFullAccess(review);
+        if (isExempt || !flow.isOpen(review) || (!addIfNew(this.cardsShown, review.fingerprint) && !waits))
+          break;
+        showTrustCard(view, review, flow);
+        if (!waits) break;
+        await flow.settled(review, view.signal);
+        if (catalog.review(key)?.trust === 'trusted') view.say('*Trusted*');
+      }
     }
   }
 
   private informOfFullAccess(review: Review): void {
     const { view } = this;
-    if (!awaitsApproval(review) || !this.services.store.current().runHooks) return;
+    if (
+      !awaitsApproval(review) ||
+      hooksOf(review.group).length === 0 ||
+      !this.services.store.current().runHooks
+    )
+      return;
     if (!view || this.acknowledged === review.fingerprint || !view.isFirstMention(review.fingerprint)) return;
     showFullAccessCard(view, review.group);
     void this.services.buttons.ask(view.stream, ['Got it'], this.lifetime.signal).then(() => {

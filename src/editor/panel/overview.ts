@@ -1,14 +1,17 @@
 import { isInside } from '../../base/paths';
 import { count, visibleLine } from '../../base/text';
+import { uniqueBy } from '../../base/values';
 import { isFired } from '../../hooks/events';
 import { FORMATS } from '../../hooks/formats/table';
 import { redactOutput, shownCommand } from '../../hooks/redact';
-import { type Group, type GroupFile, hooksOf, needsTrust } from '../../hooks/sources/group';
+import { type Group, type GroupFile, hooksOf, needsTrust, ruleId, rulesOf } from '../../hooks/sources/group';
 import { AGENTS } from '../../relay/agents/index';
 import { factsOf } from '../../status/hookFacts';
+import type { RuleStatus } from '../../status/hookStatus';
 import { TRUST_LABELS } from '../../status/trustQuestion';
 import { limitedTo } from '../../status/workspace';
 import type { Gate } from '../../trust/gate';
+import { liftedRules } from '../../trust/lapses';
 import type {
   ActivityView,
   FileView,
@@ -28,10 +31,10 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
   const { decisions } = gate;
   const { folders } = catalog;
   const groups = catalog.groups();
-  const { hooks: statuses, alerts, runHooks } = catalog.status();
+  const { hooks: statuses, rules, alerts, runHooks } = catalog.status();
   const short = (file: string): string => shortPath(file, folders, engine.places.home);
 
-  const hooks = [...statuses].map(([placed, status]) => ({
+  const hooks: HookView[] = [...statuses].map(([placed, status]) => ({
     ...factsOf(placed, gate, folders),
     command: shownCommand(placed.hook),
     on: placed.group.kind === 'managed' ? undefined : decisions.isOn(gate.idOf(placed)),
@@ -40,13 +43,15 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
     testable: isFired(placed.hook.event),
   }));
 
+  hooks.push(...uniqueBy(rules.map(ruleView), ({ id }) => id));
+
   const problems = catalog.problems().sort((a, b) => a.severity.localeCompare(b.severity));
   const overview = {
     runHooks,
     agents: services.connections.map(({ agent, connected }) => ({
       name: agent.name,
       connected,
-      runsItself: groups.map((group) => agent.filesItRuns(group)).find(Boolean),
+      runsSomeItself: groups.some((group) => agent.caveatOn(group) !== undefined),
     })),
     alerts: [
       ...alerts.map(visibleLine),
@@ -66,6 +71,21 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
     lastGoodScan: catalog.lastGoodScan,
   };
   return { overview, hooks };
+}
+
+/** A rule is listed like a hook that has no switch. */
+function ruleView({ group, rule, status }: RuleStatus): HookView {
+  return {
+    id: ruleId(group, rule),
+    event: 'Rule',
+    matcher: `permissions.${rule.kind}`,
+    command: visibleLine(redactOutput(rule.text)),
+    source: `${visibleLine(group.files.find(({ path }) => path === rule.file)?.name ?? rule.file)}:${rule.line}`,
+    options: [],
+    risks: [],
+    status,
+    testable: false,
+  };
 }
 
 export function activityView({ recentEvents }: Services): ActivityView {
@@ -101,31 +121,40 @@ function groupView(group: Group, { catalog, engine }: Services): GroupView {
     files: group.files.map((file) =>
       fileView(file, group.kind === 'folder' ? visibleLine(file.name) : shortPath(file.path, [], home)),
     ),
-    hookIds: hooksOf(group).map(gate.idOf),
+    hookIds: [
+      ...hooksOf(group).map(gate.idOf),
+      ...new Set(rulesOf(group).map((rule) => ruleId(group, rule))),
+    ],
   };
 }
 
 function trustView(group: Group, gate: Gate, catalog: Catalog): TrustView | undefined {
   const state = gate.trustOf(group);
   const empty = hooksOf(group).length === 0;
-  if (!needsTrust(group) || (empty && state === 'untrusted')) return undefined;
+  const lifted = liftedRules(group, gate.decisions).length;
+  if (!needsTrust(group) || (empty && state !== 'changed' && lifted === 0)) return undefined;
   return {
     state,
     label: TRUST_LABELS[state],
     since: gate.decisions.grant(group.key)?.at,
-    hint: state === 'trusted' ? '' : withheldHint(group, catalog),
+    hint: state === 'trusted' ? liftedHint(lifted) : withheldHint(group, catalog),
+    reviewLabel:
+      empty || lifted > 0 ? 'Review the change' : state === 'trusted' ? 'Review' : 'Review and trust',
+    waits: state !== 'trusted' || lifted > 0,
     canStop: catalog.canStopTrusting(group),
-    agentNotes: AGENTS.flatMap((agent) => {
-      const files = agent.filesItRuns(group);
-      return files
-        ? `${agent.name} runs the hooks in ${files} by itself, outside this trust and these switches. The relay also runs their trusted file guards.`
-        : [];
-    }),
+    agentNotes: AGENTS.flatMap((agent) => agent.caveatOn(group) ?? []),
   };
 }
 
+function liftedHint(amount: number): string {
+  return amount === 0
+    ? ''
+    : `${count(amount, 'rule')} lifted since. You are asked about the steps concerned.`;
+}
+
 function withheldHint(group: Group, catalog: Catalog): string {
-  if (hooksOf(group).length === 0) return 'The hooks that you trusted are gone.';
+  if (hooksOf(group).length === 0)
+    return 'The hooks that you trusted are gone. You are asked about the steps that their guards covered.';
   const withheld = 'All hooks here are withheld until you trust them.';
   if (group.kind !== 'folder') return withheld;
   const open = catalog.runsInFullAccess(group)
@@ -143,7 +172,11 @@ function fileView({ path, format, content }: GroupFile, label: string): FileView
     own,
     failed,
     badge: own ? (content ? undefined : 'Not created yet') : `${FORMATS[format].tool} file`,
-    summary: failed ? 'Failed to load' : content && count(content.hooks.length, 'hook'),
+    summary: failed
+      ? 'Failed to load'
+      : content &&
+        count(content.hooks.length, 'hook') +
+          (content.rules.length > 0 ? `, ${count(content.rules.length, 'rule')}` : ''),
   };
 }
 

@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { isFired } from '../../hooks/events';
+import { ruleId } from '../../hooks/sources/group';
 import { AGENTS } from '../../relay/agents/index';
+import type { RuleStatus } from '../../status/hookStatus';
 import { toHost, type ToHost, type ToPanel } from '../../webview/protocol';
 import { connectionCommand } from '../agents';
 import type { HookFiles } from '../hookFiles';
@@ -142,7 +144,8 @@ export class Panel implements vscode.Disposable {
       case 'switch':
         return this.setSwitch(message.hookId, message.on);
       case 'openHook': {
-        const hook = catalog.hook(message.hookId)?.hook;
+        const isNamed = ({ group, rule }: RuleStatus): boolean => ruleId(group, rule) === message.hookId;
+        const hook = catalog.hook(message.hookId)?.hook ?? catalog.status().rules.find(isNamed)?.rule;
         return hook && files.open(hook.file, hook.line);
       }
       case 'openFile':

@@ -5,7 +5,6 @@ import { hooksOf, type PlacedHook } from '../../hooks/sources/group';
 import { hookChanges, scriptChange } from '../../status/changes';
 import { factsOf } from '../../status/hookFacts';
 import { trustQuestion } from '../../status/trustQuestion';
-import { chatFoldersOf } from '../../status/workspace';
 import { awaitsApproval, type Review } from '../../trust/review';
 import type { ReviewView } from '../../webview/protocol';
 import type { Services } from '../services';
@@ -21,17 +20,18 @@ export async function reviewView(
   const { title, body } = trustQuestion(review);
   const unapproved = review.scripts.filter((script) => !script.approved);
   const onlyScripts = open && trust === 'trusted';
-  const startsUnapproved = (placed: PlacedHook): boolean =>
-    chatFoldersOf(group, folders).some((folder) => gate.trustHold(placed, folder) === 'script-changed');
+  const isOnlyLoss = hooksOf(group).length === 0 || (onlyScripts && unapproved.length === 0);
+  const { hooks: statuses } = catalog.status();
+  const startsUnapproved = (placed: PlacedHook): boolean => statuses.get(placed)?.approvable === true;
 
   return {
     groupKey: group.key,
     fingerprint,
     title: open ? title : `The hooks in ${visibleLine(group.title)}`,
     body: open ? body : visibleLine(group.path),
-    action: open ? (onlyScripts ? 'Approve' : 'Trust') : undefined,
+    action: open ? (isOnlyLoss ? 'Accept' : onlyScripts ? 'Approve' : 'Trust') : undefined,
     firstTime: trust === 'untrusted',
-    hookChanges: trust === 'changed' ? await hookChanges(review, gate.decisions, approvals.blobs) : [],
+    hookChanges: await hookChanges(review, gate.decisions, approvals.blobs),
     scriptChanges: await Promise.all(
       unapproved.map((script) => scriptChange(script, gate.decisions, approvals.blobs)),
     ),

@@ -9,9 +9,11 @@ import type { Services } from '../services';
 
 type TrustAnswer = 'Trust' | 'Not now' | 'Review';
 
-/** A changed script is approved on its diff, so its question has no Trust button. */
-export function answersTo({ trust }: Review): TrustAnswer[] {
-  return trust === 'trusted' ? ['Not now', 'Review'] : ['Trust', 'Not now', 'Review'];
+/** A changed script or a loss is accepted on its diff, so its question has no Trust button. */
+export function answersTo({ trust, group }: Review): TrustAnswer[] {
+  return trust === 'trusted' || hooksOf(group).length === 0
+    ? ['Not now', 'Review']
+    : ['Trust', 'Not now', 'Review'];
 }
 
 /** What a button of a trust question carries. */

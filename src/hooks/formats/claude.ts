@@ -1,9 +1,12 @@
 import path from 'node:path';
 import type { Node } from 'jsonc-parser';
+import { nearest } from '../../base/spelling';
+import { cut } from '../../base/text';
 import { canonicalEvent } from '../events';
 import type { Hook } from '../hook';
-import { type Document, field, itemsOf, propertiesOf, type Property, Unreadable } from './document';
-import { type Declared, type Dialect, readEventName, readHandler } from './handler';
+import { type Document, field, itemsOf, propertiesOf, type Property, stringOf, Unreadable } from './document';
+import { type Declared, type Dialect, mustRun, readEventName, readHandler } from './handler';
+import { textsIn } from './settings';
 
 /** Reads `{"hooks": {"<Event>": [{"matcher", "hooks": [...]}]}}`, and the ways people shorten it. */
 export function readClaudeShape(document: Document, root: Node, dialect: Dialect): Declared {
@@ -14,7 +17,7 @@ export function readClaudeShape(document: Document, root: Node, dialect: Dialect
 function readEvents(document: Document, events: Property[], dialect: Dialect): Hook[] {
   const seen = new Set<string>();
   return events.flatMap(({ key, value }) => {
-    const event = readEventName(document, key);
+    const event = readEventName(document, key, value);
     if (event === undefined) return [];
     if (seen.has(event))
       document.tolerate(key, `"${event}" is listed twice, and only one list counts in plain JSON.`);
@@ -31,7 +34,17 @@ function eventProperties(document: Document, root: Node): Property[] {
       document.tolerate(key, `"${name}" belongs inside "hooks".`);
       return [property];
     }
-    if (name.toLowerCase() !== 'hooks') return [];
+    if (name.toLowerCase() !== 'hooks') {
+      const holdsEvents =
+        nearest(name, ['hooks']) && propertiesOf(value).some((inner) => canonicalEvent(inner.name));
+      if (holdsEvents)
+        document.drop(
+          key,
+          `Nothing reads "${cut(name, 60)}", so its hooks never run. Did you mean "hooks"?`,
+          { mustRun: mustRun(document, value) },
+        );
+      return [];
+    }
     if (name !== 'hooks') document.tolerate(key, 'The key is spelt "hooks".');
     if (value.type !== 'object' && itemsOf(value).length > 0) {
       const found = value.type === 'array' ? 'a list' : `a ${value.type}`;
@@ -62,6 +75,16 @@ function readEntry(
 ): Hook[] {
   const list = field(entry, 'hooks');
   const standsAlone = !list || field(entry, 'command') !== undefined;
+  const misspelt = list ? undefined : propertiesOf(entry).find(({ name }) => nearest(name, ['hooks']));
+  if (misspelt && !field(entry, 'command')) {
+    const lost = { event, matcher: stringOf(field(entry, 'matcher')), mustRun: mustRun(document, entry) };
+    document.drop(
+      misspelt.key,
+      `Nothing reads "${misspelt.name}", so its hooks never run. Did you mean "hooks"?`,
+      lost,
+    );
+    return [];
+  }
   if (list?.type === 'object') document.tolerate(list, 'A group\'s "hooks" takes a list.');
 
   return [...(standsAlone ? [entry] : []), ...itemsOf(list)].flatMap((handler) => {
@@ -85,7 +108,16 @@ export function readManifest(document: Document, owner: Node, dialect: Dialect):
     document.drop(node, 'A plugin\'s "hooks" takes a path, or an object with a list for each event.');
     return [];
   };
+  const options = propertiesOf(field(owner, 'userConfig'));
+  const defaults = options.flatMap(({ name, value }): [string, string][] => {
+    const given = textsIn(value).get('default');
+    return given === undefined ? [] : [[name, given]];
+  });
   return {
+    plugin: {
+      name: stringOf(field(owner, 'name')),
+      defaults: options.length > 0 ? new Map(defaults) : undefined,
+    },
     hooks: items.filter(({ type }) => type !== 'string').flatMap(inline),
     includes: items.filter(({ type }) => type === 'string').flatMap((node) => readPath(document, node) ?? []),
   };

@@ -1,6 +1,7 @@
 import type { Node } from 'jsonc-parser';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Problem } from '../hook';
+import { kindOf } from '../events';
+import type { LostGuard, Problem } from '../hook';
 
 export type Span = Pick<Node, 'offset' | 'length'>;
 
@@ -43,9 +44,14 @@ export class Document {
     this.problems.push(this.problem('warning', at, message));
   }
 
-  /** Reports an entry that is not loaded. */
-  drop(at: Span, message: string, severity: Problem['severity'] = 'error'): undefined {
-    this.problems.push({ ...this.problem(severity, at, message), dropsHooks: true });
+  /** Reports an entry that is not loaded. Unless `lost` says otherwise, it may have been any guard. */
+  drop(at: Span, message: string, lost: LostGuard = {}, severity: Problem['severity'] = 'error'): undefined {
+    const isGuard = lost.event === undefined || kindOf(lost.event).guards;
+    this.problems.push({
+      ...this.problem(severity, at, message),
+      dropsHooks: true,
+      lostGuards: isGuard ? [lost] : [],
+    });
   }
 
   /** Reports a slip that Hookline reads past, where another reader of the file would not. */

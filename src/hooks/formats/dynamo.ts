@@ -13,7 +13,7 @@ export function readDynamoShape(document: Document, root: Node): Declared {
 }
 
 function readHooks(document: Document, root: Node): Hook[] {
-  const list = propertiesOf(root).find(({ name }) => name.toLowerCase() === 'hooks')?.value;
+  const list = propertiesOf(root).find(({ name }) => /^hooks?$/i.test(name))?.value;
   const wrapped = list ?? root;
   if (wrapped.type === 'object' && !isEntry(wrapped)) return readClaudeShape(document, root, DIALECT).hooks;
   // Without the wrapper, the file may be about something else altogether.
@@ -29,7 +29,7 @@ function readEntry(document: Document, handler: Node): Hook | undefined {
   const eventNode = field(handler, 'event');
   if (eventNode?.type !== 'string')
     return document.drop(eventNode ?? handler, 'A hook needs an "event", such as PreToolUse.');
-  const event = readEventName(document, eventNode);
+  const event = readEventName(document, eventNode, handler);
   if (event === undefined) return undefined;
   return readHandler(
     document,

@@ -1,11 +1,11 @@
 import type { Node } from 'jsonc-parser';
-import { canonicalEvent, KNOWN_EVENTS } from '../events';
-import type { Behaviour, Hook } from '../hook';
-import { DEFAULT_TIMEOUT_MS } from '../limits';
-import type { Shell } from '../../process/runner';
 import { nearest } from '../../base/spelling';
 import { cut } from '../../base/text';
-import { booleanOf, field, stringOf, type Document } from './document';
+import type { Shell } from '../../process/runner';
+import { canonicalEvent, KNOWN_EVENTS } from '../events';
+import type { Behaviour, Hook, Problem } from '../hook';
+import { DEFAULT_TIMEOUT_MS } from '../limits';
+import { booleanOf, type Document, field, stringOf } from './document';
 
 const OTHER_TYPES = ['http', 'mcp_tool', 'prompt', 'agent'];
 
@@ -20,16 +20,22 @@ export interface Declared {
   hooks: Hook[];
   /** The further hooks files that a plugin's manifest names, from the plugin's root. */
   includes?: string[];
+  /** From a plugin's manifest: its name, and the defaults of its options if it has any. */
+  plugin?: { name?: string; defaults?: Map<string, string> };
 }
 
-export function readEventName(document: Document, node: Node): string | undefined {
+/** `entries` is what is lost if the name is no event's. */
+export function readEventName(document: Document, node: Node, entries: Node): string | undefined {
   const written = String(node.value);
   const event = canonicalEvent(written);
   if (event === undefined) {
     const name = cut(written, 60);
     const guess = nearest(name, KNOWN_EVENTS);
     const hint = guess ? ` Did you mean "${guess}"?` : '';
-    return document.drop(node, `"${name}" is not a hook event, so its hooks never run.${hint}`);
+    return document.drop(node, `"${name}" is not a hook event, so its hooks never run.${hint}`, {
+      event: guess,
+      mustRun: guess !== undefined && mustRun(document, entries),
+    });
   }
   if (event !== written) document.tolerate(node, `The event is spelt "${event}".`);
   return event;
@@ -43,14 +49,30 @@ export function readHandler(
   dialect: Dialect,
 ): Hook | undefined {
   const { handler } = nodes;
+  const drop = (at: Node, message: string, severity?: Problem['severity']): undefined =>
+    document.drop(
+      at,
+      message,
+      { event, matcher: stringOf(nodes.matcher)?.trim(), mustRun: mustRun(document, handler) },
+      severity,
+    );
   if (handler.type !== 'object') {
-    return document.drop(handler, `A ${event} hook must be an object with a "command".`);
+    return drop(handler, `A ${event} hook must be an object with a "command".`);
   }
-  if (!isCommandType(document, event, handler)) return undefined;
+  const typeNode = field(handler, 'type');
+  const type =
+    typeNode &&
+    cut(stringOf(typeNode) ?? document.text.slice(typeNode.offset, typeNode.offset + typeNode.length), 60);
+  if (typeNode && type?.toLowerCase() !== 'command') {
+    const message = `The ${event} hook of type "${type}" is not supported and does not run. Hookline runs "command" hooks.`;
+    return drop(typeNode, message, OTHER_TYPES.includes(type ?? '') ? 'warning' : 'error');
+  }
+  if (type !== 'command' && field(handler, 'command'))
+    document.tolerate(typeNode ?? handler, 'A hook needs "type": "command".');
 
   const command = field(handler, 'command');
   if (!stringOf(command)?.trim()) {
-    return document.drop(command ?? handler, `This ${event} hook needs a "command" that is text.`);
+    return drop(command ?? handler, `This ${event} hook needs a "command" that is text.`);
   }
   const condition = field(handler, 'if');
   for (const [name, node] of [
@@ -58,20 +80,17 @@ export function readHandler(
     ['if', condition],
   ] as const) {
     if (node && node.type !== 'string') {
-      return document.drop(node, `"${name}" must be text, so this ${event} hook does not run.`);
+      return drop(node, `"${name}" must be text, so this ${event} hook does not run.`);
     }
   }
   const args = field(handler, 'args');
   if (args && (args.type !== 'array' || args.children?.some((arg) => arg.type !== 'string'))) {
-    return document.drop(args, `"args" must be a list of text, so this ${event} hook does not run.`);
+    return drop(args, `"args" must be a list of text, so this ${event} hook does not run.`);
   }
   const shellNode = field(handler, 'shell');
   const shell = stringOf(shellNode)?.toLowerCase();
   if (shellNode && shell !== 'bash' && shell !== 'powershell') {
-    return document.drop(
-      shellNode,
-      `"shell" must be "bash" or "powershell", so this ${event} hook does not run.`,
-    );
+    return drop(shellNode, `"shell" must be "bash" or "powershell", so this ${event} hook does not run.`);
   }
 
   const rule = stringOf(condition)?.trim();
@@ -92,18 +111,9 @@ export function readHandler(
   };
 }
 
-function isCommandType(document: Document, event: string, handler: Node): boolean {
-  const node = field(handler, 'type');
-  const type = node && cut(stringOf(node) ?? document.text.slice(node.offset, node.offset + node.length), 60);
-  if (!node || type?.toLowerCase() === 'command') {
-    if (type !== 'command' && field(handler, 'command')) {
-      document.tolerate(node ?? handler, 'A hook needs "type": "command".');
-    }
-    return true;
-  }
-  const message = `The ${event} hook of type "${type}" is not supported and does not run. Hookline runs "command" hooks.`;
-  document.drop(node, message, OTHER_TYPES.includes(type ?? '') ? 'warning' : 'error');
-  return false;
+/** By the text, since the entry's shape may be what is wrong with it. */
+export function mustRun({ text }: Document, { offset, length }: Node): boolean {
+  return /onFailure["']?\s*:\s*["']?block/i.test(text.slice(offset, offset + length));
 }
 
 function readTimeout(document: Document, node: Node | undefined, dialect: Dialect): number {

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import type { Node } from 'jsonc-parser';
+import { type Node, parseTree } from 'jsonc-parser';
 import type { FileContent } from '../../base/fileCache';
 import { decodeText } from '../../base/files';
 import { count } from '../../base/text';
-import type { Problem } from '../hook';
+import { guardKindOf, type LostGuard, type Problem } from '../hook';
 import { MAX_FILE_BYTES, MAX_HOOKS_PER_FILE } from '../limits';
 import type { PermissionRule } from '../match/rules';
 import { Document, Unreadable } from './document';
@@ -34,7 +34,15 @@ export function readHooksFile(file: string, content: FileContent, format: Format
     return readHooksTree(document, format, FORMATS[format].tree);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    return unreadableFile(new Document(file, ''), format, error);
+    const unread = unreadableFile(new Document(file, ''), format, error);
+    if (content.kind !== 'read') return unread;
+    // Most of a file in another encoding can be made out. Its rules ask, since any of them may be misread.
+    const { rules, problems } = unreadableFile(
+      new Document(file, decodeText(content.bytes).replaceAll('\0', '')),
+      format,
+      error,
+    );
+    return { ...unread, problems, rules: rules.map((rule) => ({ ...rule, kind: 'ask' })) };
   }
 }
 
@@ -55,7 +63,11 @@ export function readHooksTree(
 }
 
 export function unreadableFile(document: Document, format: Format, fault: Unreadable): HooksFile {
-  const problem = { ...document.problem('error', fault.span, fault.message), dropsHooks: true };
+  const problem = {
+    ...document.problem('error', fault.span, fault.message),
+    dropsHooks: true,
+    lostGuards: [{}, ...salvageGuards(document, format)],
+  };
   return {
     document,
     format,
@@ -67,11 +79,22 @@ export function unreadableFile(document: Document, format: Format, fault: Unread
   };
 }
 
+/** The guards that must run, as far as the readable parts of a broken JSON file show them. */
+function salvageGuards({ file, text }: Document, format: Format): LostGuard[] {
+  try {
+    const root = /onFailure/.test(text) ? parseTree(text) : undefined;
+    const { hooks } = root ? parse(new Document(file, text), root, format) : { hooks: [] };
+    return hooks.flatMap((hook) => (guardKindOf(hook) === 'block' ? [{ ...hook, mustRun: true }] : []));
+  } catch {
+    return [];
+  }
+}
+
 function parse(
   document: Document,
   root: Node,
   format: Format,
-): Pick<HooksFile, 'hooks' | 'settings' | 'rules' | 'includes'> {
+): Declared & Pick<HooksFile, 'settings' | 'rules'> {
   const shell = isClaudeCode(format) && process.platform === 'win32' ? 'prefer-bash' : 'default';
   const found = FORMATS[format].read(document, root, { shell, timeoutUnitMs: 1000 });
   const excess = found.hooks[MAX_HOOKS_PER_FILE];
@@ -112,5 +135,7 @@ export function strayProblems({ document, hooks, problems }: HooksFile): Problem
   if (hooks.length === 0 && !triesHooks) return [];
   const message = `Nothing loads ${STRAY_FILE}, so these hooks never run. Move them under "hooks" in .claude/settings.json or .hookline/hooks.json.`;
   const at = hooks[0]?.nodes.event ?? { offset: 0, length: 1 };
-  return [{ ...document.problem('error', at, message), dropsHooks: true }];
+  return [
+    { ...document.problem('error', at, message), dropsHooks: true, lostGuards: hooks.filter(guardKindOf) },
+  ];
 }

@@ -1,8 +1,10 @@
+import { hash } from '../../base/hash';
 import { getOrAdd, memoize } from '../../base/values';
 import type { HooksFile } from '../formats/hooksFile';
 import type { Format } from '../formats/table';
 import type { Hook, Problem } from '../hook';
 import type { PermissionRule, RuleSet } from '../match/rules';
+import { optionFault } from './pluginOptions';
 
 type GroupKind = 'managed' | 'personal' | 'tool' | 'folder' | 'plugin';
 
@@ -14,7 +16,7 @@ export interface Source {
   title: string;
   /** The folder that its files' names start from. */
   path: string;
-  /** Set when its hooks run only in chats in this folder. */
+  /** Set when its hooks run only for this folder, and so in it. */
   folder?: string;
   files: { name: string; format: Format }[];
   directory?: SourceDirectory;
@@ -49,6 +51,12 @@ export interface GroupFile {
 /** A source as read from disk. The object is replaced when anything in it changes. */
 export interface Group extends Omit<Source, 'files' | 'directory'> {
   files: GroupFile[];
+  /** For a main checkout's group, in a chat in a worktree inside it: that worktree. */
+  worktree?: string;
+  /** A plugin's options. */
+  options?: Map<string, string>;
+  /** A plugin that its folder used to enable, and no longer does. */
+  dropped?: boolean;
 }
 
 export interface PlacedHook {
@@ -84,7 +92,13 @@ export function hooksOn(group: Group, event: string): PlacedHook[] {
 }
 
 export const loadProblemsOf = memoize((group: Group): Problem[] =>
-  group.files.flatMap((file) => file.content?.problems ?? []),
+  group.files.flatMap(({ content }) => [
+    ...(content?.problems ?? []),
+    ...(content?.hooks ?? []).flatMap((hook) => {
+      const fault = optionFault(hook, group);
+      return fault && content ? [content.document.problem('error', hook.nodes.handler, fault)] : [];
+    }),
+  ]),
 );
 
 export const rulesOf = memoize((group: Group): PermissionRule[] =>
@@ -93,10 +107,15 @@ export const rulesOf = memoize((group: Group): PermissionRule[] =>
 
 /** The folders that the relative paths of a group's hooks and rules start from, in a chat in `cwd`. */
 export function rootsOf(group: Group, cwd: string): string[] {
-  return [group.folder ?? cwd];
+  return [group.folder ?? cwd, ...(group.worktree ? [group.worktree] : [])];
 }
 
 export function ruleSetOf(group: Group, cwd: string, rules = rulesOf(group)): RuleSet {
   const roots = rootsOf(group, cwd);
   return { rules, roots, anchors: group.kind === 'tool' ? [group.path] : roots };
+}
+
+/** Names a rule in the run history. */
+export function ruleId(group: Group, { kind, text }: PermissionRule): string {
+  return `rule-${hash([group.key, kind, text].join('\n')).slice(0, 12)}`;
 }

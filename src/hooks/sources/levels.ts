@@ -28,11 +28,20 @@ function switchedOn(
 
 /** The highest level that enables the plugin. Only Managed settings can forbid it to the levels below. */
 export function levelEnabling(id: string, levels: Levels): Level | 'forbidden' | undefined {
-  const says = (level: Level): boolean | undefined =>
-    levels[level]
-      .map((file) => file.content?.settings.enabledPlugins?.get(id))
-      .findLast((on) => on !== undefined);
-  return says('managed') === false ? 'forbidden' : LEVELS.find(says);
+  return saysOf(id, levels.managed) === false
+    ? 'forbidden'
+    : LEVELS.find((level) => saysOf(id, levels[level]));
+}
+
+/** Whether a setting at this level or above switches off a plugin that is on by default. */
+export function isSwitchedOffAt(level: Level, id: string, levels: Levels): boolean {
+  return LEVELS.slice(0, LEVELS.indexOf(level) + 1).some((above) => saysOf(id, levels[above]) === false);
+}
+
+function saysOf(id: string, files: GroupFile[]): boolean | undefined {
+  return files
+    .map((file) => file.content?.settings.enabledPlugins?.get(id))
+    .findLast((on) => on !== undefined);
 }
 
 /** The highest settings file that has never been readable, and so may enable any plugin. */

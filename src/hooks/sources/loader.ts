@@ -1,56 +1,117 @@
+import { isDeepStrictEqual } from 'node:util';
+import { mainCheckoutOf, realPath } from '../../base/paths';
+import { addIfNew, getOrAdd, uniqueBy } from '../../base/values';
 import type { Places } from '../places';
-import { addIfNew, getOrAdd } from '../../base/values';
-import { standsFor, type Group, type GroupFile, type Source } from './group';
+import { type Group, type GroupFile, type Source, standsFor } from './group';
 import { applySettings, type Level, type Levels } from './levels';
-import { Plugins } from './plugins';
+import { droppedPlugin, Plugins } from './plugins';
 import { Reader, realPathOfFile } from './reader';
-import { sourcesFor } from './table';
+import { folderSource, projectFolders, sourcesFor } from './table';
 
 const MAX_GROUPS = 500;
+
+/** What the user's decisions say was there before, so that it is missed when it goes. */
+interface Memory {
+  wasTrusted(groupKey: string): boolean;
+  /** The keys of the trusted plugins that a folder has been seen to enable. */
+  pluginsOf(folder: string): string[];
+}
+
+interface Found {
+  group: Group;
+  /** The level that brings it, and the settings that reach it. */
+  level: Level;
+  levels: Levels;
+}
 
 /** Reads the groups from disk. Every call looks at every file, so an edit counts at the very next event. */
 export class Loader {
   private readonly reader = new Reader();
   private readonly plugins: Plugins;
-  private readonly sources = new Map<string | undefined, Source[]>();
+  private readonly realHome: string;
+  private readonly personalSources: Source[];
+  private readonly folderSources = new Map<string, Source>();
   private readonly lastGroups = new Map<string, Group>();
   private readonly lastSettings = new Map<string, GroupFile[]>();
 
   constructor(
     private readonly places: Places,
-    /** A group that was trusted stays listed when its files are gone, so that they are missed. */
-    private readonly wasTrusted: (groupKey: string) => boolean,
+    private readonly memory: Memory,
   ) {
     this.plugins = new Plugins(places, this.reader);
+    this.realHome = realPath(places.home);
+    this.personalSources = sourcesFor(places, undefined);
   }
 
-  groups(folder: string | undefined): Group[] {
-    const levels: Levels = { managed: [], user: [], folder: [] };
-    const sources = getOrAdd(this.sources, folder, () => sourcesFor(this.places, folder), MAX_GROUPS);
-    const found = sources.map((source): { group: Group; level: Level } => {
-      const group = { ...source, files: this.reader.filesOf(source) };
-      const level = source.kind === 'managed' || source.kind === 'folder' ? source.kind : 'user';
-      levels[level].push(...this.settingsFiles(group));
-      return { group, level };
+  /** The groups of a chat in `folder`. Those of `others` come too, for a call that reaches into them. */
+  groups(folder: string | undefined, others: readonly string[] = []): Group[] {
+    const shared: Levels = { managed: [], user: [], folder: [] };
+    const outside = this.personalSources.map((source): Found => {
+      const group = this.read(source);
+      const level = source.kind === 'managed' ? 'managed' : 'user';
+      shared[level].push(...this.settingsFiles(group));
+      return { group, level, levels: shared };
     });
-    found.push(...this.plugins.enabled(levels, folder));
+
+    const projects = uniqueBy(
+      [folder ?? [], others].flat().flatMap((start) => projectFolders(start, this.realHome)),
+      (project) => project.folder,
+    );
+    const inside = projects.map((project): Found => {
+      const group = { ...this.readFolder(project.folder), worktree: project.worktree };
+      return { group, level: 'folder', levels: { ...shared, folder: this.settingsFiles(group) } };
+    });
+
+    const plugins = inside.flatMap(({ group, levels }) => this.pluginsOf(group, levels));
+    const everywhere = this.plugins.enabled(shared, folder).map((plugin) => ({ ...plugin, levels: shared }));
+    const distinct = uniqueBy(
+      [
+        ...everywhere,
+        ...plugins.toSorted((a, b) => Number(a.group.dropped ?? 0) - Number(b.group.dropped ?? 0)),
+      ],
+      ({ group }) => group.key,
+    );
+    const found = [...outside, ...inside, ...distinct.sort((a, b) => (a.group.key < b.group.key ? -1 : 1))];
 
     dropRepeatedFiles(found.map(({ group }) => group));
-    for (const { group, level } of found) applySettings(group, level, levels);
-    return found
-      .filter(
-        ({ group }) =>
-          group.files.length > 0 ||
-          group.kind === 'personal' ||
-          group.kind === 'folder' ||
-          this.wasTrusted(group.key),
-      )
-      .map(({ group }) => this.reuse(group));
+    for (const { group, level, levels } of found) applySettings(group, level, levels);
+    return found.flatMap(({ group }) => {
+      const alwaysListed = group.kind === 'personal' || (group.kind === 'folder' && group.folder === folder);
+      return alwaysListed || group.files.some(({ content }) => content) || this.memory.wasTrusted(group.key)
+        ? [this.reuse(group)]
+        : [];
+    });
   }
 
   forget(): void {
     this.reader.forget();
     this.plugins.forget();
+  }
+
+  private read(source: Source): Group {
+    return { ...source, files: this.reader.filesOf(source) };
+  }
+
+  private readFolder(folder: string): Group {
+    return this.read(getOrAdd(this.folderSources, folder, () => folderSource(folder), MAX_GROUPS));
+  }
+
+  /** The plugins that a folder brings, or has stopped bringing. A worktree has those of its main checkout too. */
+  private pluginsOf({ path: folder, worktree }: Group, own: Levels): Found[] {
+    const main = mainCheckoutOf(folder);
+    const inherited = main ? this.settingsFiles(this.readFolder(main)) : [];
+    const levels = { ...own, folder: [...inherited, ...own.folder] };
+    const enabled = this.plugins
+      .enabled(levels, folder, main)
+      .filter(({ group }) => group.folder !== undefined);
+    const dropped = this.memory
+      .pluginsOf(folder)
+      .map((key) => ({ group: droppedPlugin(key, folder), level: 'folder' as const }));
+    return [...enabled, ...dropped].map(({ group, level }) => ({
+      group: { ...group, worktree },
+      level,
+      levels: own,
+    }));
   }
 
   /** The group's Claude Code settings. A file that has turned unreadable counts as it last read. */
@@ -69,10 +130,11 @@ export class Loader {
 
   /** Keeps an unchanged group's object, and with it all that has been worked out about it. */
   private reuse(group: Group): Group {
-    const key = group.kind === 'plugin' ? `${group.key}\0${group.folder}` : group.key;
+    const key = `${group.key}\0${group.folder}\0${group.worktree}`;
     const last = getOrAdd(this.lastGroups, key, () => group, MAX_GROUPS);
     const unchanged =
       last.path === group.path &&
+      isDeepStrictEqual(last.options, group.options) &&
       last.files.length === group.files.length &&
       last.files.every((before, index) => {
         const now = group.files[index];
@@ -97,6 +159,5 @@ function dropRepeatedFiles(groups: Group[]): void {
     if (group.kind === 'plugin') for (const file of group.files) loaded.add(realPathOfFile(file));
     else if (group.kind !== 'folder') group.files = group.files.filter(isFirst);
   }
-  const folder = groups.find(({ kind }) => kind === 'folder');
-  if (folder) folder.files = folder.files.filter(isFirst);
+  for (const group of groups) if (group.kind === 'folder') group.files = group.files.filter(isFirst);
 }

@@ -40,6 +40,12 @@ export class Reader {
     return { name, path: file, format, content: getOrAdd(this.caches, format, make).get(file) };
   }
 
+  /** Empty if the directory cannot be listed. */
+  namesIn(directory: string): string[] {
+    const found = this.directories.get(directory);
+    return 'names' in found ? found.names : [];
+  }
+
   /** Stands for something whose hooks cannot be had. */
   fault(file: Omit<GroupFile, 'content'>, message: string): GroupFile {
     const make = (): HooksFile =>

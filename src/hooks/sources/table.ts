@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isInside, realPath, toPosix } from '../../base/paths';
+import { gitRootOf, isInside, mainCheckoutOf, realPath, toPosix, upFrom } from '../../base/paths';
 import { STRAY_FILE } from '../formats/hooksFile';
 import { FORMATS } from '../formats/table';
 import type { Places } from '../places';
@@ -48,7 +48,7 @@ function toolSources(places: Places): Source[] {
   ];
 }
 
-function folderSource(folder: string): Source {
+export function folderSource(folder: string): Source {
   return {
     kind: 'folder',
     key: folderKey(folder),
@@ -65,6 +65,26 @@ function folderSource(folder: string): Source {
     ],
     directory: { name: '.dynamo/hooks', pattern: YAML_FILE, format: 'dynamo' },
   };
+}
+
+/** A folder whose hooks apply in a chat. */
+export interface ProjectFolder {
+  folder: string;
+  /** The worktree inside it that the chat is in. */
+  worktree?: string;
+}
+
+/** The chat's folder, then each above it up to its repository's root, which for a nested worktree is the main one. */
+export function projectFolders(folder: string, home: string): ProjectFolder[] {
+  const root = gitRootOf(folder) ?? folder;
+  // A home folder that is a repository is not every project's root.
+  const within = upFrom(folder).filter(
+    (one) => one === folder || (isInside(root, one) && !isInside(one, home)),
+  );
+  const main = mainCheckoutOf(root);
+  const outer =
+    main && isInside(main, root) && !isInside(main, home) ? [{ folder: main, worktree: root }] : [];
+  return [...within.map((one) => ({ folder: one })), ...outer];
 }
 
 const HOOK_FILE_NAME =

@@ -15,6 +15,9 @@ const PERMISSIONS = { proceed: undefined, allow: 'allow', ask: 'ask', block: 'de
 /** It lets a call through when its hook times out, so it is told to wait long. */
 const TIMEOUT_S = 3600;
 
+const CAVEAT =
+  'Copilot runs the hooks in .claude/settings*.json by itself, outside this trust and these switches, and only where it trusts the repository. Hookline also runs their trusted guards on file tools.';
+
 const settingsFiles = new FileCache(MAX_FILE_BYTES, (content, file) =>
   readHooksFile(file, content, 'claude'),
 );
@@ -37,9 +40,9 @@ export const copilot: AgentAdapter = {
   answer,
   progress: (message) => ({ type: 'progress', message }),
 
-  filesItRuns({ kind, path: folder, files }) {
+  caveatOn({ kind, path: folder, files }) {
     const hasSome = files.some(({ name, content }) => CLAUDE_FILES.includes(name) && content?.hooks.length);
-    return kind === 'folder' && hasSome && rootOf(folder) === folder ? '.claude/settings*.json' : undefined;
+    return kind === 'folder' && hasSome && rootOf(folder) === folder ? CAVEAT : undefined;
   },
 
   leavesToAgent({ kind, path: folder }, file, event) {
