@@ -24,13 +24,84 @@ describe('redaction', () => {
     'sshpass -p % ssh x',
     `send '{"secret": "%"}'`,
     `node -e "f({token: '%'})"`,
+    'DB_PASSWORD=Pa$% send',
+    `DB_PASSWORD='a;(b)&%' send`,
+    'psql postgres://u:pa$%@h',
+    'psql postgres://u:a@%@h/db',
+    'psql postgres://u:a/%@h/db',
+    'SECRET_KEY_BASE=% send',
+    'API_KEY_PROD=% send',
+    `send 'Server=h;Pwd=%;Uid=me'`,
+    `send '{"auth": "%"}'`,
+    `send '{"clientSecretProd":"%"}'`,
+    `send '{"Authorization": "Basic %"}'`,
+    'send -H "Authorization: SSWS %"',
+    `send 'password  = "%"'`,
+    `send "'password' => '%'"`,
   ];
   for (const holder of holders) {
     it(`hides the secret in ${holder}`, () => {
       for (const redact of [redactCommand, redactOutput])
         assert.doesNotMatch(redact(holder.replace('%', SECRET)), new RegExp(SECRET));
+      const escaped = JSON.stringify(`first\n${holder.replace('%', SECRET)}\nlast`);
+      for (const text of [escaped, JSON.stringify(escaped)]) {
+        assert.doesNotMatch(redactOutput(text), new RegExp(SECRET));
+        assert.match(redactOutput(text), /first.*last/);
+      }
     });
   }
+
+  for (const [text, shown] of [
+    ['DB_PASSWORD=Pa$x', 'DB_PASSWORD=[redacted]'],
+    ['DB_PASSWORD=a;b(c)&d next', 'DB_PASSWORD=[redacted] next'],
+    ['postgres://u:pa$x@h', 'postgres://u:[redacted]@h'],
+    ['{"Authorization": "Basic x"}', '{"Authorization": "[redacted]"}'],
+    ['password  = "x"', 'password  = "[redacted]"'],
+    ['password: swordfish\nuser: me', 'password: [redacted]\nuser: me'],
+    ['password: |\n  swordfish', 'password: |\n  [redacted]'],
+    ['{"token": "cut in the mid', '{"token": "[redacted]'],
+    ['/x?token=abc&page=2', '/x?token=[redacted]&page=2'],
+    ['Cookie: a=b; sid=c', 'Cookie: a=[redacted]'],
+    ['<password>x</password>', '<password>[redacted]</password>'],
+  ]) {
+    it(`shows ${JSON.stringify(text)} without its secret, and only once`, () =>
+      assert.deepEqual([redactOutput(text), redactOutput(shown)], [shown, shown]));
+  }
+
+  const body = `${`${SECRET}+/`.repeat(3).slice(0, 64)}\n`.repeat(4);
+  for (const [label, headers] of [
+    ['PRIVATE KEY', ''],
+    ['RSA PRIVATE KEY', 'Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A1B\n\n'],
+    ['PGP PRIVATE KEY BLOCK', 'Version: GnuPG v2\n\n'],
+  ]) {
+    it(`hides a ${label}, whole, escaped or cut`, () => {
+      const key = `-----BEGIN ${label}-----\n${headers}${body}-----END ${label}-----\n`;
+      for (const text of [key, JSON.stringify({ private_key: key }), JSON.stringify(JSON.stringify(key))]) {
+        const inside = text.indexOf(SECRET) + 30;
+        for (const piece of [text, text.slice(0, inside), text.slice(inside + 130)])
+          assert.doesNotMatch(redactOutput(piece), /Zq8v|7nB3/);
+      }
+      assert.doesNotMatch(redactOutput(body), /Zq8v/);
+      assert.doesNotMatch(redactCommand(`send '${key}'`), /Zq8v/);
+    });
+  }
+
+  for (const text of [
+    'token expired',
+    '--token is required',
+    "Unexpected token: 'else'",
+    'password: required',
+    'key: value\nprimary_key: id\nmax_tokens: 4096\ntoken_url: https://x/y',
+    'TokenExpiredError: jwt expired\n    at getToken (/app/token.js:12:5)',
+    '  File "auth.py", line 3\n    token = fetch_token(user)\nKeyError: \'token\'',
+    'Invalid token: signature has expired',
+    'Authorization: missing header',
+    '{"token": null, "credentials": {"user": "me"}, "password": ""}',
+    'http://localhost:4873/@scope/name',
+    'API_TOKEN=$API_TOKEN',
+    `${'0a'.repeat(32)}\n`.repeat(3),
+  ])
+    it(`leaves ${JSON.stringify(text)} readable`, () => assert.equal(redactOutput(text), text));
 
   it('hides a secret among arguments', () =>
     assert.equal(shownCommand({ command: 'send', args: ['--token', SECRET] }), 'send --token [redacted]'));
@@ -48,6 +119,10 @@ describe('redaction', () => {
     'echo token=reboot | cut -c7- | sh',
     '# -----BEGIN PRIVATE KEY-----\nreboot now',
     'send --token "$TOKEN"',
+    `TOKEN='a;reboot'; eval "$TOKEN"`,
+    `echo 'token=';reboot now;echo ''`,
+    'psql postgres://u:$(reboot)@h',
+    '# -----BEGIN PRIVATE KEY-----\n\\reboot now',
   ];
   for (const command of executing)
     it(`keeps ${command}`, () => assert.equal(redactCommand(command), command));
@@ -65,6 +140,15 @@ describe('redaction', () => {
     '--',
     'Bearer ',
     'A_KEY=abcd b;',
+    'token={',
+    'token=)',
+    '\\',
+    '\\n',
+    'aB',
+    'Cookie: a=',
+    '<token>',
+    '-----BEGIN PRIVATE KEY-----',
+    'a -----END PRIVATE KEY-----',
   ]) {
     it(`gets through a megabyte of "${unit}"`, () => {
       const text = `${unit.repeat(2 ** 20 / unit.length)}\nsend ghp_${SECRET}`;
