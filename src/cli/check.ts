@@ -27,17 +27,17 @@ interface CheckedFile {
 export function check(args: string[]): number {
   const { values, positionals } = parseArgs({
     args,
-    options: { json: { type: 'boolean' } },
+    options: { folder: { type: 'string' }, json: { type: 'boolean' } },
     allowPositionals: true,
   });
-  const folder = realFolder();
+  const folder = realFolder(values.folder);
   const engine = openEngine();
   const { loader, places } = engine;
   const context = contextOf(engine, folder);
   const groups =
     positionals.length > 0
       ? positionals.map((name) => namedFileGroup(name, folder, places))
-      : loader.groups(folder).filter(({ kind }) => kind === 'personal' || kind === 'folder');
+      : loader.groups(folder);
   const diagnose = (group: Group): Problem[] =>
     positionals.length > 0
       ? group.files.flatMap(({ path, content }) =>
@@ -81,7 +81,7 @@ const MISSING: FileContent = { kind: 'unreadable', cause: 'it does not exist' };
 
 /** A file named on the command line, as if it were the only one in `folder`. */
 function namedFileGroup(name: string, folder: string, places: Places): Group {
-  const file = path.resolve(folder, name);
+  const file = path.resolve(name);
   const isPersonal = realPath(file) === realPath(ownFile(places).path);
   const named = isPersonal ? 'hookline' : formatOfPath(file);
   // A stray file's other faults matter too, since they would move with its hooks.

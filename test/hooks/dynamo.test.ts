@@ -102,6 +102,24 @@ hooks:
     assert.match(parse('- event: Stop\n  command: ! grep x y').problems[0].message, /as a tag/);
   });
 
+  for (const [line, warns] of [
+    ['command: echo policy #12 >&2; exit 2', true],
+    ['command: echo "a # b"', true],
+    ['command: echo see #general', true],
+    ['command: echo rule # 12 >&2; exit 2', true],
+    ['command: npm test # lint && test; see #12', false],
+    ['command: npm test #fast', false],
+    ['command: "echo #12" #12', false],
+  ] as const) {
+    it(`${warns ? 'warns of' : 'accepts'} the comment in ${line}`, () => {
+      const { problems } = parse(`- event: Stop\n  ${line}\n  timeout: 5000 #5s`);
+      assert.deepEqual(
+        problems.map(({ message }) => /as a comment/.test(message)),
+        warns ? [true] : [],
+      );
+    });
+  }
+
   const levels = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`);
   for (const [name, text, cause] of [
     ['broken YAML', 'hooks:\n  - event: Stop\n   command: x', /not valid YAML: .* on line 3/],

@@ -1,6 +1,8 @@
 import type { Node } from 'jsonc-parser';
+import { nearest } from '../../base/spelling';
+import { cut } from '../../base/text';
 import type { Hook } from '../hook';
-import { booleanOf, field, stringOf } from '../formats/document';
+import { booleanOf, field, propertiesOf, stringOf } from '../formats/document';
 import { warningOn, type Finding } from './finding';
 
 const HOUR = 3600;
@@ -56,6 +58,46 @@ export function checkIgnoredFields(hook: Hook): Finding[] {
       warn(node, `"${name}" is ignored on a group. It belongs on each hook, beside "command".`);
   }
   return findings;
+}
+
+/** The keys that a hook loads without, so that a slip in one goes unnoticed. */
+const OPTIONAL_KEYS = 'matcher if args shell timeout statusMessage async asyncRewake onFailure'.split(' ');
+const KNOWN_KEYS = new Set([...OPTIONAL_KEYS, 'type', 'command', 'hooks', 'event']);
+const OTHER_WORDS = new Map(
+  Object.entries({
+    when: 'if',
+    condition: 'if',
+    tool: 'matcher',
+    tools: 'matcher',
+    arguments: 'args',
+    onerror: 'onFailure',
+  }),
+);
+
+/** An unknown key may be a note or another tool's, so only one that resembles a missing key is reported. */
+export function checkKeys({ nodes }: Hook): Finding[] {
+  return [nodes.handler, groupOf(nodes.handler)].flatMap((owner) =>
+    propertiesOf(owner).flatMap(({ name, key }): Finding[] => {
+      const meant = KNOWN_KEYS.has(name) ? undefined : keyMeantBy(cut(name, 60));
+      if (!meant || field(owner, meant) || field(nodes.handler, meant)) return [];
+      const message = `"${cut(name, 60)}" is not a known key, so it is ignored. Did you mean "${meant}"?`;
+      // Another word may come with another kind of value, such as a list or milliseconds.
+      const isSlip = Math.abs(name.length - meant.length) <= 1 && field(owner, name)?.type !== 'array';
+      const fix = isSlip ? { title: `Change to "${meant}"`, rewrite: meant } : undefined;
+      return [{ severity: 'warning', at: key, message, fix }];
+    }),
+  );
+}
+
+function keyMeantBy(name: string): string | undefined {
+  const plain = name.toLowerCase().replace(/[\s_-]/g, '');
+  const letters = (word: string): string => word.toLowerCase().split('').sort().join('');
+  if (/^[_$/#]|comment|note/i.test(name)) return undefined;
+  return (
+    OTHER_WORDS.get(plain) ??
+    nearest(plain, OPTIONAL_KEYS) ??
+    OPTIONAL_KEYS.find((key) => plain.startsWith(key.toLowerCase()) || letters(key) === letters(plain))
+  );
 }
 
 function groupOf(handler: Node): Node | undefined {

@@ -8,7 +8,8 @@ export interface Finding {
   severity: Problem['severity'];
   at: Node;
   message: string;
-  fix?: { title: string; change: HookFields };
+  /** `rewrite` is the text that takes the place of the string at `at`. */
+  fix?: { title: string; change: HookFields } | { title: string; rewrite: string };
 }
 
 /** Where a file's hooks run. */

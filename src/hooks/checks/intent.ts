@@ -1,38 +1,26 @@
 import { memoize } from '../../base/values';
 import { isFired, kindOf } from '../events';
 import { field } from '../formats/document';
-import { commandLine, type Hook } from '../hook';
+import type { Hook } from '../hook';
+import { type Code, commandCode, exitsWith2, holds } from './code';
 import { type Finding, type Site, warningOn } from './finding';
-
-/** What a command or a script, in any language, appears to be after. */
-interface Intent {
-  /** It prints that it blocks, and then exits with 1. */
-  blocksWithExit1: boolean;
-  /** It has a way to block that works. */
-  blocks: boolean;
-  readsTranscript: boolean;
-}
 
 const EXIT_1 = /\b(exit ?\(? ?)1\b/gi;
 
-const BLOCKS =
-  /\bexit(?:_?code)?[ (=]{1,3}2\b|\breturn 2\b|permissionDecision|decision\\?["']?: ?\\?["']block/i;
+const decidesInJson = holds(/permissionDecision|decision\\?["']?: ?\\?["']block/i);
 const SAYS_IT_BLOCKS =
   /\b(?:echo|print\w{0,3}|console\.\w{1,5}|write)\b[^\n;]{0,200}?(?<!non-|not |permission |code )\b(?:block(?:ed|ing)?|denied|forbidden|prohibited|protected|refus(?:ed|ing)|not (?:allowed|permitted)|(?:cannot|do not) (?:edit|modify|commit|push))\b/i;
 /** Before a colon, the name only declares a type or shows a sample. */
-const READS_TRANSCRIPT = /\btranscript_path\b(?!["']?\??:)/;
+const readsTranscript = holds(/\btranscript_path\b(?!["']?\??:)/);
 const MESSAGE_REACH = 300;
 const MAX_EXITS = 200;
 
-export function intentOf(source: string): Intent {
-  const code = source.replace(/^[ \t]*(?:#|\/\/|\/?\*[ *]).*$/gm, '');
-  const exits = [...code.matchAll(EXIT_1)].slice(0, MAX_EXITS);
-  return {
-    blocksWithExit1: exits.some(({ index }) => SAYS_IT_BLOCKS.test(branchBefore(code, index))),
-    blocks: BLOCKS.test(code),
-    readsTranscript: READS_TRANSCRIPT.test(code),
-  };
-}
+/** Whether it prints that it blocks, and then exits with 1. */
+const blocksWithExit1 = memoize(({ text }: Code): boolean =>
+  [...text.matchAll(EXIT_1)]
+    .slice(0, MAX_EXITS)
+    .some(({ index }) => SAYS_IT_BLOCKS.test(branchBefore(text, index))),
+);
 
 function branchBefore(code: string, end: number): string {
   return (
@@ -43,22 +31,12 @@ function branchBefore(code: string, end: number): string {
   );
 }
 
-/** A hook's command, or a script that it starts. */
-export interface Code extends Intent {
-  name: string;
-}
-
-const commandCode = memoize((hook: Hook): Code => ({
-  name: 'The command',
-  ...intentOf(commandLine(hook)),
-}));
-
-export function checkBlocking(hook: Hook, scripts: Code[] = []): Finding[] {
+export function checkBlocking(hook: Hook, scripts: Code[]): Finding[] {
   if (!kindOf(hook.event).guards) return [];
   const command = commandCode(hook);
   const all = [command, ...scripts];
-  const blocks = hook.onFailure === 'block' || all.some((code) => code.blocks);
-  const mistaken = all.find((code) => code.blocksWithExit1);
+  const blocks = hook.onFailure === 'block' || all.some((code) => exitsWith2(code) || decidesInJson(code));
+  const mistaken = all.find(blocksWithExit1);
 
   if (hook.async) {
     // With asyncRewake, exit 2 is how the hook asks for attention.
@@ -77,7 +55,7 @@ export function checkBlocking(hook: Hook, scripts: Code[] = []): Finding[] {
 }
 
 export function checkTranscript(hook: Hook, scripts: Code[], { shareTranscript }: Site): Finding[] {
-  const reader = [commandCode(hook), ...scripts].find((code) => code.readsTranscript);
+  const reader = [commandCode(hook), ...scripts].find(readsTranscript);
   if (!reader || shareTranscript || !isFired(hook.event)) return [];
   const message = `${reader.name} reads transcript_path, which is empty until you turn on the setting hookline.shareTranscript.`;
   return [warningOn(hook, 'command', message)];

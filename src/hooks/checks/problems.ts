@@ -8,13 +8,16 @@ import { propertiesOf } from '../formats/document';
 import type { HooksFile } from '../formats/hooksFile';
 import type { Hook, Problem } from '../hook';
 import { type Group, loadProblemsOf, pluginRootOf } from '../sources/group';
-import { checkIgnoredFields, checkTimeout } from './fields';
+import { checkEventFields } from './eventFields';
+import { checkLostExit } from './exitCode';
+import { checkIgnoredFields, checkKeys, checkTimeout } from './fields';
 import type { Finding, Site } from './finding';
 import { checkBlocking, checkTranscript } from './intent';
-import { checkScripts, codeOfScripts, scriptsAt } from './scripts';
-import { checkQuoting, checkSyntax } from './shell';
-import { checkCondition, checkMatcher } from './trigger';
-import { checkPluginVariables, checkVariables } from './variables';
+import { checkPlainText } from './plainText';
+import { checkScripts, type ScriptCode, scriptsAt } from './scripts';
+import { checkQuoting, checkSingleQuotes, checkSyntax } from './shell';
+import { checkCondition, checkLeftOutTools, checkMatcher } from './trigger';
+import { checkPluginVariables, checkScriptVariables, checkVariables } from './variables';
 
 export type CheckContext = Pick<Site, 'folders' | 'home' | 'shareTranscript'>;
 
@@ -23,15 +26,24 @@ const TEXT_RULES = [
   checkCondition,
   checkTimeout,
   checkIgnoredFields,
+  checkKeys,
   checkSyntax,
+  checkSingleQuotes,
   checkVariables,
 ];
+
+/** These read the command together with its scripts. */
+const CODE_RULES = [checkBlocking, checkLostExit, checkPlainText, checkEventFields, checkScriptVariables];
+
+function codeFindings(hook: Hook, scripts: ScriptCode[]): Finding[] {
+  return CODE_RULES.flatMap((rule) => rule(hook, scripts));
+}
 
 const textFindings = memoize((hook: Hook): Finding[] => TEXT_RULES.flatMap((rule) => rule(hook)));
 
 /** What can be found wrong from a file's text alone. */
 export const problemsInText = memoize((content: HooksFile): Problem[] =>
-  problemsFrom(content, (hook) => checkBlocking(hook)),
+  problemsFrom(content, (hook) => codeFindings(hook, [])),
 );
 
 /** Everything that is wrong with a group, for the editor, the panel and the command line alike. */
@@ -49,12 +61,12 @@ export function problemsOf(group: Group, context: CheckContext): Problem[] {
 export function problemsAt(content: HooksFile, site: Site): Problem[] {
   return problemsFrom(content, (hook) => {
     const scripts = scriptsAt(hook, site);
-    const code = codeOfScripts(scripts);
+    const code = scripts.flatMap((script) => script.code ?? []);
     return [
       ...checkPluginVariables(hook, site),
       ...checkQuoting(hook, site),
       ...checkScripts(hook, scripts),
-      ...checkBlocking(hook, code),
+      ...codeFindings(hook, code),
       ...checkTranscript(hook, code, site),
     ];
   });
@@ -68,10 +80,19 @@ function problemsFrom(
   const isJson = !/\.ya?ml$/i.test(file);
   const loading = problems.map((problem) => ({ ...problem, fix: problem.fix ?? eventFix(text, problem) }));
   const found = hooks.flatMap((hook) =>
-    [...textFindings(hook), ...moreFindings(hook)].map(({ severity, at, message, fix }) => ({
-      ...document.problem(severity, at, message),
-      fix: fix && isJson ? { title: fix.title, apply: () => changeHook(text, hook, fix.change) } : undefined,
-    })),
+    [...textFindings(hook), ...checkLeftOutTools(hook, hooks), ...moreFindings(hook)].map(
+      ({ severity, at, message, fix }) => ({
+        ...document.problem(severity, at, message),
+        fix:
+          fix && isJson
+            ? {
+                title: fix.title,
+                apply: () =>
+                  'change' in fix ? changeHook(text, hook, fix.change) : replace(text, at, fix.rewrite),
+              }
+            : undefined,
+      }),
+    ),
   );
   return distinct([...loading, ...found]).sort((a, b) => a.line - b.line);
 }

@@ -1,13 +1,15 @@
 import type { WordPart } from 'unbash';
 import { guardKindOf, type Hook } from '../hook';
 import { lineOfHook, usesPowerShell } from '../shell/hookLine';
-import { programName, TOO_DEEP } from '../shell/line';
+import { programName, type SimpleCommand, TOO_DEEP, type Word } from '../shell/line';
 import { startedBy } from '../shell/started';
 import { variableOf } from './variables';
 import { fieldOf, warningOn, type Finding, type Site } from './finding';
 
 export function checkSyntax(hook: Hook): Finding[] {
-  const { error } = lineOfHook(hook);
+  // A plugin's options are filled in before the shell reads the line.
+  const command = hook.command.replace(/\$\{user_config\.[^}]{1,100}\}/g, 'option');
+  const { error } = lineOfHook(command === hook.command ? hook : { ...hook, command });
   if (!error || error === TOO_DEEP || !runsInBash(hook)) return [];
   const blocks = guardKindOf(hook) ? ', which blocks every time the hook runs' : '';
   const message = `The command has a shell syntax error (${error}). Bash exits with 2${blocks}.`;
@@ -26,7 +28,42 @@ export function checkQuoting(hook: Hook, { folders, pluginRoot }: Site): Finding
   });
 }
 
-function runsInBash(hook: Hook): boolean {
+const QUOTED_FOLDER = /^'(?:[\w-]+=)?\$\{?(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\b/;
+const FOLDER_IN_CODE = /\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\}\//;
+
+export function checkSingleQuotes(hook: Hook): Finding[] {
+  if (!hook.command.includes("'") || !runsInBash(hook)) return [];
+  return lineOfHook(hook).commands.flatMap((command) => {
+    const { inline } = startedBy(command);
+    return finalWords(command).flatMap((word) =>
+      (word.parts ?? []).flatMap(({ type, text, pos, end }) => {
+        // Quotes that only an inner shell sees come too late: the outer one has filled the name in.
+        if (type !== 'SingleQuoted' || hook.command.slice(pos, end) !== text) return [];
+        const name = (word === inline?.code ? FOLDER_IN_CODE : QUOTED_FOLDER).exec(text)?.[1];
+        if (!name) return [];
+        const message = `$${name} is not filled in between single quotes. Use double quotes.`;
+        const repaired = `${hook.command.slice(0, pos)}"${text.slice(1, -1)}"${hook.command.slice(end)}`;
+        const fix = { title: 'Use double quotes', change: { command: repaired } };
+        return [warningOn(hook, 'command', message, /["`\\]|\$.*\$/s.test(text) ? undefined : fix)];
+      }),
+    );
+  });
+}
+
+/** The words that are meant as they stand: not text to print or search for, nor code for another shell. */
+function finalWords(command: SimpleCommand): Word[] {
+  const { words, assignments, redirects } = command;
+  const takesText = /^(echo|printf|grep|sed|envsubst|trap|eval)$/.test(programName(words[0]));
+  const isShellCode = (index: number): boolean =>
+    /^-[a-z]*c$/.test(words[index - 1]?.value ?? '') && startedBy(command).inline?.shell !== false;
+  return [
+    ...(takesText ? [] : words.filter((_, index) => !isShellCode(index))),
+    ...assignments.map(({ value }) => value),
+    ...redirects.map(({ target }) => target),
+  ];
+}
+
+export function runsInBash(hook: Hook): boolean {
   return !hook.args && !usesPowerShell(hook);
 }
 

@@ -1,4 +1,5 @@
 import { nearest } from '../../base/spelling';
+import { memoize } from '../../base/values';
 import { isFired, isToolEvent, kindOf } from '../events';
 import type { Hook } from '../hook';
 import {
@@ -10,7 +11,7 @@ import {
   testMatcher,
 } from '../match/matcher';
 import { parseRule } from '../match/rule';
-import { fieldOf, type Finding } from './finding';
+import { fieldOf, type Finding, warningOn } from './finding';
 
 /** Tools of Claude Code and Copilot that are close in spelling to Hookline's, or often named in rules. */
 const OTHER_TOOLS =
@@ -44,6 +45,11 @@ export function checkMatcher(hook: Hook): Finding[] {
     ];
   }
 
+  if (/^\||\|\||\|$/.test(text) && testMatcher(text, '') === true) {
+    const message = `The matcher "${text}" matches every ${subjects ? 'event' : 'tool'}: it is read as a regular expression, not as a condition, and an empty choice beside a "|" fits anything. Give names such as "${subjects?.slice(0, 2).join('|') ?? 'Edit|Write'}".`;
+    return [{ severity: 'warning', at, message }];
+  }
+
   const [, tool] =
     /(?:^|[|,]\s*)([A-Za-z]+)\s*\((?!\?)[^)]*[\s:/*.][^)]*\)/.exec(text) ??
     /^(Bash)\([a-z-]+\)$/.exec(text) ??
@@ -55,7 +61,10 @@ export function checkMatcher(hook: Hook): Finding[] {
     return [{ severity: 'error', at, message, fix: movable ? fix : undefined }];
   }
   if (/==|!=|&&| (matches|contains|and|or) /i.test(text)) {
-    return never('it is not an expression. Give names such as "Edit|Write", and put conditions in "if".');
+    const why = 'it is not an expression. Give names such as "Edit|Write", and put conditions in "if".';
+    return (subjects ?? TOOLS).some((subject) => testMatcher(text, subject))
+      ? [{ severity: 'warning', at, message: `A part of the matcher "${text}" never matches: ${why}` }]
+      : never(why);
   }
 
   const matcher = compileMatcher(text);
@@ -142,4 +151,37 @@ export function checkCondition(hook: Hook): Finding[] {
       : never(`"if" is about ${tool}, which the matcher "${matcher}" leaves out.`);
   const guess = nearest(tool, CORE_TOOLS);
   return guess ? never(`no tool is named "${tool}". Did you mean "${guess}"?`) : [];
+}
+
+function toolOfCondition({ condition }: Hook): string | undefined {
+  const rule = condition?.kind === 'rule' ? parseRule(condition.text) : undefined;
+  return rule && properToolName(rule.tool);
+}
+
+/** A tool is seen to by another hook of the same group, or by the same command in another group. */
+function coverKeys({ event, command, nodes }: Hook, tool: string | undefined): string[] {
+  return [`${tool} group ${nodes.matcher?.offset}`, `${tool} ${event} ${command}`];
+}
+
+const coveredIn = memoize(
+  (hooks: readonly Hook[]): Set<string> =>
+    new Set(hooks.flatMap((hook) => coverKeys(hook, toolOfCondition(hook)))),
+);
+
+/** Tools that the matcher names, and that the hook's `if` keeps it from ever seeing. */
+export function checkLeftOutTools(hook: Hook, hooksOfFile: readonly Hook[]): Finding[] {
+  const { event, matcher } = hook;
+  const tool = toolOfCondition(hook);
+  if (!tool || !isToolEvent(event) || sameName(matcher, tool)) return [];
+  const words = matcher.slice(0, MAX_MATCHER_CHARS).split(/\W+/).map(properToolName);
+  const leftOut = CORE_TOOLS.filter(
+    (other) =>
+      other !== tool &&
+      words.includes(other) &&
+      testMatcher(matcher, other) &&
+      !coverKeys(hook, other).some((key) => coveredIn(hooksOfFile).has(key)),
+  );
+  if (leftOut.length === 0 || !testMatcher(matcher, tool)) return [];
+  const message = `This hook never runs for ${leftOut.join(' or ')}, which the matcher names: "if" is only about ${tool}. Repeat the hook with a rule for each tool.`;
+  return [warningOn(hook, 'if', message)];
 }

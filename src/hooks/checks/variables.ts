@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import type { Node } from 'jsonc-parser';
 import type { SyntaxNode } from 'unbash';
 import { memoize } from '../../base/values';
@@ -6,6 +7,7 @@ import { commandLine, type Hook } from '../hook';
 import { lineOfHook } from '../shell/hookLine';
 import { programName, type ShellLine, type SimpleCommand } from '../shell/line';
 import { startedBy } from '../shell/started';
+import { type Code, commandCode, holds, readsStdin } from './code';
 import { type Finding, type Site, warningOn } from './finding';
 
 /** Only names that promise event data: any other may be the user's own. */
@@ -16,32 +18,100 @@ const INVENTED = [
   /^STDIN_JSON$/,
 ];
 const TEMPLATE = /\{\{ ?(files?|file_?paths?|path|command|prompt|tool[\w.]{0,40}) ?\}\}/i;
+/** The folders that hooks are given, each with the names that other tools or a poor memory have for it. */
+const FOLDERS = Object.entries({
+  CLAUDE_PLUGIN_ROOT:
+    /^(?:(?:CLAUDE|CLAUDE_CODE|CODEX|COPILOT|CURSOR)_)?PLUGIN_?(?:ROOT|DIR|DIRECTORY|PATH)$|^(?:pluginRoot|pluginDir|extensionPath)$/,
+  CLAUDE_PLUGIN_DATA: /^(?:CLAUDE_)?PLUGIN_DATA(?:_DIR)?$/,
+  CLAUDE_PROJECT_DIR:
+    /^CLAUDE_(?:CODE_)?(?:PROJECT|WORKSPACE|WORKING|REPO)(?:_(?:ROOT|DIR|DIRECTORY|PATH|FOLDER))?$|^(?:PROJECT_DIR|workspaceFolder|workspaceRoot)$/,
+});
 const FROM_STDIN =
   "The event comes as JSON on stdin: read it with, for example, jq -r '.tool_input.file_path'.";
 
+const settingsEnvOf = (hook: Hook): Node | undefined => field(rootOf(hook.nodes.handler), 'env');
+
 const unsetVariables = memoize((hook: Hook): string[] => {
-  const settingsEnv = field(rootOf(hook.nodes.handler), 'env');
-  return neededVariables(lineOfHook(hook)).filter((name) => !field(settingsEnv, name));
+  // Without a shell, `${NAME}` is still written in the hope that it is filled in.
+  const placeholders = hook.args ? (commandLine(hook).match(/(?<=\$\{)\w+(?=\})/g) ?? []) : [];
+  const needed = [...neededVariables(lineOfHook(hook)), ...(startsInlineCode(hook) ? [] : placeholders)];
+  return [...new Set(needed)].filter((name) => !field(settingsEnvOf(hook), name));
 });
 
+function startsInlineCode(hook: Hook): boolean {
+  return lineOfHook(hook).commands.some((command) => startedBy(command).inline);
+}
+
+function isInvented(name: string): boolean {
+  return INVENTED.some((pattern) => pattern.test(name));
+}
+
+/** What to do about an unset variable that was probably expected to be set. Any other may be the user's own. */
+function adviceOn(name: string, { text }: Code): string | undefined {
+  if (isInvented(name)) return FROM_STDIN;
+  if (FOLDERS.some(([proper]) => proper === name)) return undefined;
+  const [meant] =
+    FOLDERS.find(([proper, others]) => others.test(name) || distance(name.toUpperCase(), proper) <= 2) ?? [];
+  // Beside the proper name, it is a fallback for another agent.
+  return meant && !new RegExp(`\\b${meant}\\b`).test(text) ? `Did you mean $${meant}?` : undefined;
+}
+
 export function checkVariables(hook: Hook): Finding[] {
-  const { commands } = lineOfHook(hook);
   // What is sourced or evaluated may set anything.
   const setsUnseen = (): boolean =>
-    commands.some(({ words }) => /^(source|\.|eval)$/.test(programName(words[0])));
-  const invented = unsetVariables(hook).filter(
-    (name) => INVENTED.some((pattern) => pattern.test(name)) && !setsUnseen(),
-  );
+    lineOfHook(hook).commands.some(({ words }) => /^(source|\.|eval)$/.test(programName(words[0])));
+  const unset = unsetVariables(hook).flatMap((name) => {
+    const advice = adviceOn(name, commandCode(hook));
+    return advice && !setsUnseen() ? [`Nothing sets $${name}. ${advice}`] : [];
+  });
   const template = TEMPLATE.exec(commandLine(hook))?.[0];
-  const hasShell = !hook.args || commands.some((command) => startedBy(command).inline);
+  const hasShell = !hook.args || startsInlineCode(hook);
   const unbraced = hasShell
     ? undefined
     : /\$(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\b/.exec(commandLine(hook))?.[1];
   return [
-    ...invented.map((name) => `Nothing sets $${name}. ${FROM_STDIN}`),
+    ...unset,
     ...(template ? [`Nothing fills in ${template}. ${FROM_STDIN}`] : []),
     ...(unbraced ? [`With "args" there is no shell to expand $${unbraced}. Write \${${unbraced}}.`] : []),
   ].map((message) => warningOn(hook, 'command', message));
+}
+
+/** A name in capitals, with what shows that it is read from the environment, and that it may be empty. */
+const MENTION =
+  /(-[nz] "?)?(\$\{?(?:env:|ENV\{)?|\benv\.|(?:env|environ|environ\.get|getenv|env\.get|Getenv|ENV)[[(]['"])?\b([A-Z]+_[A-Z_]+)\b(:?[-=+])?/g;
+const loadsOtherCode = holds(/(?:^|[;&])[ \t]*(?:source|\.|eval) |dotenv/m);
+
+/** The suspect variables that a script only ever reads. A name that stands anywhere else may be set there. */
+const unsetInScript = memoize((script: Code): { name: string; advice: string; optional: boolean }[] => {
+  // Most scripts name none of the suspects, which is far quicker to see.
+  if (!/CLAUDE_(?!PROJECT_DIR\b|PLUGIN_ROOT\b)|TOOL_|STDIN_|\b(?:PLUGIN|PROJECT)_/.test(script.text))
+    return [];
+  const mentions = script.text
+    .replace(/\b(\w+) ?= ?(?="?\$\{?\1\b|(?:os|process)\.\S{1,15}\1\b)/g, '')
+    .matchAll(MENTION);
+  const [read, optional, set] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for (const [, test, reader, name = '', fallback] of mentions) {
+    (reader ? read : set).add(name);
+    if (test || fallback || !reader?.startsWith('$')) optional.add(name);
+  }
+  return [...read].flatMap((name) => {
+    const maybeSet = set.has(name) || (loadsOtherCode(script) && !name.startsWith('CLAUDE_'));
+    const advice = maybeSet ? undefined : adviceOn(name, script);
+    return advice ? [{ name, advice, optional: optional.has(name) }] : [];
+  });
+});
+
+export function checkScriptVariables(hook: Hook, scripts: Code[]): Finding[] {
+  return scripts.flatMap((script) =>
+    unsetInScript(script).flatMap(({ name, advice, optional }) => {
+      const command = commandCode(hook);
+      const hasFallback = optional && (!isInvented(name) || [command, script].some(readsStdin));
+      const isGiven =
+        command.text.includes(name) || loadsOtherCode(command) || field(settingsEnvOf(hook), name);
+      if (hasFallback || isGiven) return [];
+      return [warningOn(hook, 'command', `${script.name} reads $${name}, which nothing sets. ${advice}`)];
+    }),
+  );
 }
 
 export function checkPluginVariables(hook: Hook, { pluginRoot, unplaced }: Site): Finding[] {

@@ -7,6 +7,7 @@ import { TOO_DEEP } from './jsonTree';
 
 /** What a copied node counts as besides its text, so that aliases add at most some 60,000 nodes. */
 const NODE_BYTES = 32;
+const MAX_COMMENT_CHARS = 1000;
 
 /** The file as the same kind of tree that JSON gives, or undefined for an empty file. Every scalar is text. */
 export function yamlTree(document: Document): Node | undefined {
@@ -89,6 +90,7 @@ class Converter {
     for (const pair of map.items) {
       const key = this.convert(pair.key, span, depth);
       const value = this.convert(pair.value, key, depth);
+      if (key.value === 'command' || key.value === 'if') this.warnIfCutShort(pair.value);
       const whole = {
         offset: key.offset,
         length: Math.max(key.length, value.offset + value.length - key.offset),
@@ -105,6 +107,17 @@ class Converter {
     return [...byName.values()];
   }
 
+  private warnIfCutShort(source: Yaml.ParsedNode | null): void {
+    if (!this.yaml.isScalar(source) || source.type !== 'PLAIN') return;
+    const [offset, end] = source.range;
+    const comment = /^[ \t]*(#.*)/.exec(this.document.text.slice(end, end + MAX_COMMENT_CHARS))?.[1];
+    if (!comment || !continues(source.source, comment)) return;
+    this.document.warn(
+      { offset, length: end - offset },
+      `YAML reads "${visibleLine(cut(comment, 60))}" as a comment and leaves it out. Put the value in quotes.`,
+    );
+  }
+
   private copy(node: Node, alias: Span, depth: number): Node {
     this.copiedBytes += NODE_BYTES + String(node.value ?? '').length;
     if (this.copiedBytes > MAX_FILE_BYTES)
@@ -118,6 +131,18 @@ class Converter {
       node.children.map((child) => this.copy(child, alias, below)),
     );
   }
+}
+
+/** Whether a comment looks like the rest of the shell text before it, and not like a note on it. */
+function continues(value: string, comment: string): boolean {
+  const openQuote = /['"]/.exec(value.replace(/\\.|'[^']*'|"[^"]*"/g, ''))?.[0];
+  if (openQuote && comment.includes(openQuote)) return true;
+  if (/>&2|[;&|] *exit \d/.test(comment)) return true;
+  // A note has a space after its "#", or at least is plain words.
+  return (
+    /^#(?:\d|(?!\s).*[;&|>$])/.test(comment) ||
+    (/^#\w/.test(comment) && /\b(?:echo|printf|grep)\b/.test(value))
+  );
 }
 
 function branch(type: Node['type'], { offset, length }: Span, children: Node[]): Node {
