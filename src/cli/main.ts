@@ -13,9 +13,9 @@ const HELP = `Usage: hookline <command> [options]
   list [--folder DIR] [--json]
       Shows every hook in full, with each group's trust and fingerprint.
 
-  check [FILE...] [--json]
+  check [FILE...] [--folder DIR] [--json]
       Reports problems in hook files and runs nothing. Exits with 1 on an error.
-      Without FILE: the working directory's files, and your own hooks.
+      Without FILE: every file that loads in the folder, plugins included.
 
   fire [--folder DIR] [--access read-only|ask|full] [--trust FINGERPRINT] [--json]
       Reads one event as JSON on stdin and runs its hooks.
