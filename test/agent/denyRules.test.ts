@@ -38,7 +38,7 @@ for (const access of ['ask', 'full']) {
       });
 
       it('leaves denied files out of a search from above, and counts them whatever they hold', async () => {
-        const note = (count) => `\n[Files left out because permissions.deny forbids reading them: ${count}]`;
+        const note = (count) => `\n[Files left out because a permission rule covers them: ${count}]`;
         assert.deepEqual(
           await resultsOf(
             call('Grep', { pattern: 'token', output_mode: 'content' }),
@@ -61,3 +61,17 @@ for (const access of ['ask', 'full']) {
     });
   }
 }
+
+describe('permissions.ask', () => {
+  it('keeps a file out of a search, unless the user agreed to that search', async () => {
+    const world = createWorld();
+    world.project({ permissions: { ask: ['Read(secrets/**)'] } });
+    world.write('secrets/key.txt', 'token');
+    world.answer = true;
+    const chat = await openChat(world, { session: await world.session() });
+    const calls = [call('Grep', { pattern: 'token' }), call('Grep', { pattern: 'token', path: 'secrets' })];
+    const [above, within] = (await chat.say('go', [calls])).model.results;
+    assert.match(above, /^No matches/);
+    assert.match(within, /key\.txt/);
+  });
+});

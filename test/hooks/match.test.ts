@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { testMatcher } from '../../src/hooks/match/matcher';
-import { Call, parseRule } from '../../src/hooks/match/rule';
+import { Call } from '../../src/hooks/match/call';
+import { parseRule } from '../../src/hooks/match/rule';
 import { eventually, scratchDir } from '../support/scratch';
 import { bash, createWorld, hooksFile } from '../support/world';
 
@@ -79,11 +80,12 @@ describe('if rules', () => {
           'a | xargs -n 1 git push',
           'git push 2>&1',
         ],
-        ...['$GIT status', 'echo "open', `${'env '.repeat(40)}git push`],
+        ...['$GIT push', 'echo "open', `${'env '.repeat(40)}git push`],
       ],
       [
         'git pushy',
         'git pull',
+        '$GIT status',
         'echo git push',
         'ls # git push',
         "echo '$(git push)'",

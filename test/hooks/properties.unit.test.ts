@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { quoteWord } from '../../src/base/text';
 import { readHooksFile } from '../../src/hooks/formats/hooksFile';
-import { commandMatches } from '../../src/hooks/match/commandRule';
+import { Call } from '../../src/hooks/match/call';
 import { testMatcher } from '../../src/hooks/match/matcher';
-import { pathMatches } from '../../src/hooks/match/pathRule';
 import { startedScripts } from '../../src/hooks/shell/scripts';
 import { fileSignature } from '../../src/trust/fingerprint';
 import { updateRoster } from '../../src/trust/roster';
@@ -29,6 +28,7 @@ const shellText = textOf(
   '<<',
 );
 const BASES = { cwd: '/nowhere/project', home: '/nowhere/home' };
+const fits = (tool, pattern, input) => new Call(tool, input, BASES).fits({ tool, pattern });
 
 describe('for any input', () => {
   it('a damaged file gives hooks or problems on its own lines', () => {
@@ -80,8 +80,8 @@ describe('for any input', () => {
     check(
       fc.property(shellText, fc.constantFrom(';', '&&', '||', '|', '\n'), (text, operator) => {
         const echo = `echo ${quoteWord(`git push ${text}`)}`;
-        assert.ok(!commandMatches('git push *', { command: echo }));
-        assert.ok(commandMatches('git push *', { command: `${echo} ${operator} git push` }));
+        assert.ok(!fits('Bash', 'git push *', { command: echo }));
+        assert.ok(fits('Bash', 'git push *', { command: `${echo} ${operator} git push` }));
       }),
     );
   });
@@ -89,8 +89,8 @@ describe('for any input', () => {
   it('a path pattern from the project matches nothing outside it', () => {
     check(
       fc.property(textOf(...'a*?[]\\!-^(/'), (glob) => {
-        assert.equal(typeof pathMatches(`x${glob}`, [`${BASES.cwd}/xa`], BASES), 'boolean');
-        assert.equal(pathMatches(`x${glob}`, ['/elsewhere/xa'], BASES), false);
+        assert.equal(typeof fits('Edit', `x${glob}`, { file_path: 'xa' }), 'boolean');
+        assert.equal(fits('Edit', `x${glob}`, { file_path: '/elsewhere/xa' }), false);
       }),
     );
   });

@@ -6,6 +6,7 @@ import fc from 'fast-check';
 import { problemsAt } from '../../src/hooks/checks/problems';
 import { risksOf } from '../../src/hooks/checks/risks';
 import { MAX_REMINDER_CHARS } from '../../src/hooks/limits';
+import { rulingsOn } from '../../src/hooks/match/rules';
 import { matchAgainst } from '../../src/hooks/match/trigger';
 import type { Format } from '../../src/hooks/formats/table';
 import { readHooksFile } from '../../src/hooks/formats/hooksFile';
@@ -81,6 +82,9 @@ const TARGETS: Record<string, [fc.Arbitrary<unknown>, (input) => void]> = {
       for (const hook of [hookWith({ matcher }), hookWith({ if: `${tool_name}(${pattern})` })])
         if (hook) assert.ok(['match', 'slow', 'matcher', 'if'].includes(match(hook)));
       assert.equal(match(hookWith({ matcher: tool_name, if: tool_name })), 'match');
+      const texts = [`Read(${pattern})`, `Bash(${pattern})`, pattern, 'Read(.env)', 'Bash(rm -rf *)'];
+      const rules = texts.map((text) => ({ kind: 'deny' as const, text, file: 'f', line: 1 }));
+      rulingsOn({ rules, roots: [folder], anchors: [folder] }, event, { cwd: folder, home: folder });
     },
   ],
 };

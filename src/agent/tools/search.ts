@@ -44,7 +44,7 @@ export function listing({ lines, truncated, skipped, leftOut }: SearchResult): s
     lines.length > 0 ? lines.join('\n') : 'No matches.',
     ...(truncated ? ['[More results were cut. Narrow the pattern or the path.]'] : []),
     ...(skipped > 0 ? [`[Files skipped as too large or unreadable: ${skipped}]`] : []),
-    ...(leftOut > 0 ? [`[Files left out because permissions.deny forbids reading them: ${leftOut}]`] : []),
+    ...(leftOut > 0 ? [`[Files left out because a permission rule covers them: ${leftOut}]`] : []),
   ].join('\n');
 }
 
@@ -89,7 +89,7 @@ export interface Found {
 }
 
 export interface SearchResult extends Found {
-  /** How many files a deny rule kept out of the search. */
+  /** How many files a rule kept out of the search. */
   leftOut: number;
 }
 

@@ -3,14 +3,23 @@ import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import picomatch from 'picomatch';
 import { cutEnd, linesOf } from '../../base/text';
-import { searchFilter } from '../../hooks/match/rules';
+import { rulingsOn, searchFilter } from '../../hooks/match/rules';
 import type { Found, GlobQuery, GrepQuery, MayRead, SearchJob, SearchResult, WalkedFile } from './search';
 import { withoutBom } from './textFile';
 import { shortPath } from './tool';
 import { statOf, walk } from './walk';
 
 const { query, rules, ...bases } = workerData as SearchJob;
-const isCovered = searchFilter(rules, query.kind === 'glob' ? 'Glob' : 'Grep', bases);
+const tool_name = query.kind === 'glob' ? 'Glob' : 'Grep';
+const tool_input = { path: query.root, glob: query.kind === 'grep' ? query.glob : undefined };
+// An ask rule that covers the search itself has had the user's yes.
+const unanswered = rules.map((set) => {
+  const asked = rulingsOn(set, { hook_event_name: 'PreToolUse', tool_name, tool_input }, bases).map(
+    ({ rule }) => rule,
+  );
+  return { ...set, rules: set.rules.filter((rule) => rule.kind === 'deny' || !asked.includes(rule)) };
+});
+const isCovered = searchFilter(unanswered, tool_name, bases);
 let leftOut = 0;
 
 /** Asked before a file is read, so that the count says nothing about its content. */

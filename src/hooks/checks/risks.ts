@@ -1,7 +1,9 @@
 import type { Hook } from '../hook';
+import { filesGivenTo } from '../shell/files';
 import { lineOfHook } from '../shell/hookLine';
 import { programName, type ShellLine, type SimpleCommand } from '../shell/line';
 import { startedBy } from '../shell/started';
+import { invocationOf } from '../shell/steps';
 import { innermost, unwrap } from '../shell/wrappers';
 import { memoize } from '../../base/values';
 
@@ -99,14 +101,8 @@ function writtenPaths({ nodes, commands }: ShellLine): string[] {
 }
 
 function writtenOperands({ words }: SimpleCommand): string[] {
-  const [program, ...rest] = innermost(words);
-  const name = programName(program);
-  const args = rest.map(({ value }) => value);
-  if (/^(tee|touch|mkdir|mv|truncate|chmod|chown|(Set|Add)-Content|Out-File)$/.test(name)) return args;
-  const editsInPlace = name === 'sed' && args.some((arg) => /^(-i|--in-place)/.test(arg));
-  if (editsInPlace || /^(cp|ln|install|rsync)$/.test(name)) return args.slice(-1);
-  if (name === 'dd') return args.flatMap((arg) => (arg.startsWith('of=') ? arg.slice(3) : []));
-  return /^(curl|wget)$/.test(name)
-    ? args.filter((_, index) => /^(-[a-zA-Z]*[oO]|--output)$/.test(args[index - 1] ?? ''))
-    : [];
+  const invocation = invocationOf(innermost(words));
+  // Deleting has a label of its own.
+  if (DELETES.test(`${invocation.name} `)) return [];
+  return filesGivenTo(invocation).flatMap(({ name, writes }) => (writes ? name : []));
 }

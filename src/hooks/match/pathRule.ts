@@ -1,8 +1,9 @@
+// Holds a gitignore-style pattern to a path.
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { isInside, realPath, toPosix } from '../../base/paths';
+import { isInside, toPosix } from '../../base/paths';
 import { withinTimeLimit } from '../../base/timeLimit';
-import { getOrAdd, memoize } from '../../base/values';
+import { getOrAdd } from '../../base/values';
 
 export interface Bases {
   /** The chat's folder, or the home folder in a chat without one. */
@@ -10,48 +11,60 @@ export interface Bases {
   home: string;
 }
 
-interface PathRule {
-  base: string;
-  glob: Glob;
+/** The folders that patterns start from. */
+export interface Starts {
+  /** For a relative pattern. */
+  roots: readonly string[];
+  /** For a pattern with one leading `/`. */
+  anchors: readonly string[];
+  home: string;
 }
 
-const MAX_RULES = 5000;
-const globs = new Map<string, Glob>();
-const rulesIn = memoize<Bases, Map<string, PathRule>>(() => new Map());
-/** By base, of which all rules together have only a few. */
-const relativesOf = memoize<string[], Map<string, string[]>>(() => new Map());
+const MAX_PATTERNS = 5000;
+const patterns = new Map<string, PathPattern>();
 
-/** The ways to name a file: as given, and where its links lead. */
-export function routesTo(file: string, bases: Bases): string[] {
-  const absolute = path.resolve(bases.cwd, file);
-  return [...new Set([absolute, realPath(absolute)])];
+export function pathPattern(text: string): PathPattern {
+  return getOrAdd(patterns, text, () => new PathPattern(text), MAX_PATTERNS);
 }
 
-/** Gitignore-style matching from the project folder. `//` starts an absolute path and `~/` a home path. */
-export function pathMatches(pattern: string, routes: string[], bases: Bases): boolean {
-  const { base, glob } = getOrAdd(rulesIn(bases), pattern, () => compile(pattern, bases), MAX_RULES);
-  const files = getOrAdd(relativesOf(routes), base, () => relativeTo(base, routes));
-  return files.some((file) => glob.matches(file));
-}
+/** `//` starts an absolute path and `~/` a home path. */
+export class PathPattern {
+  private readonly glob: Glob;
+  private readonly basesOf: (file: string, starts: Starts) => readonly string[];
 
-function compile(pattern: string, bases: Bases): PathRule {
-  const [base, text] = anchor(pattern, bases);
-  return { base, glob: getOrAdd(globs, text, () => new Glob(text), MAX_RULES) };
-}
-
-function relativeTo(base: string, routes: string[]): string[] {
-  return routes.filter((file) => isInside(base, file)).map((file) => toPosix(path.relative(base, file)));
-}
-
-function anchor(pattern: string, { cwd, home }: Bases): [base: string, glob: string] {
-  if (pattern.startsWith('//')) {
-    const [, drive, rest] = (process.platform === 'win32' && /^\/\/([a-z]):?(\/.*)$/i.exec(pattern)) || [];
-    return drive && rest ? [`${drive}:\\`, rest] : [path.parse(cwd).root, pattern.slice(1)];
+  constructor(text: string) {
+    const [glob, basesOf] = anchor(text);
+    this.glob = new Glob(glob);
+    this.basesOf = basesOf;
   }
+
+  /** `file` is absolute. */
+  matches(file: string, starts: Starts): boolean {
+    return (
+      this.glob.mayBeIn(file) &&
+      this.basesOf(file, starts).some(
+        (base) => isInside(base, file) && this.glob.matches(toPosix(path.relative(base, file))),
+      )
+    );
+  }
+
+  /** Whether the text has all that is fixed in the pattern, as every path that fits it does. */
+  mayBeIn(text: string): boolean {
+    return this.glob.mayBeIn(text);
+  }
+}
+
+function anchor(pattern: string): [glob: string, bases: PathPattern['basesOf']] {
+  const [, drive, rest] = (process.platform === 'win32' && /^\/\/([a-z]):?(\/.*)$/i.exec(pattern)) || [];
+  if (drive && rest) return [rest, () => [`${drive}:\\`]];
+  // Without a drive it holds on every drive.
+  if (pattern.startsWith('//')) return [pattern.slice(1), (file) => [path.parse(file).root]];
+  if (pattern.startsWith('~/')) return [pattern.slice(1), (_, { home }) => [home]];
+  if (pattern.startsWith('/')) return [pattern, (_, { anchors }) => anchors];
   const up = /^(\.\.\/)+/.exec(pattern)?.[0];
-  if (up) return [path.resolve(cwd, up), pattern.slice(up.length - 1)];
-  if (pattern.startsWith('~/')) return [home, pattern.slice(1)];
-  return [cwd, pattern.startsWith('./') ? pattern.slice(1) : pattern];
+  if (up)
+    return [pattern.slice(up.length - 1), (_, { roots }) => roots.map((root) => path.resolve(root, up))];
+  return [pattern.startsWith('./') ? pattern.slice(1) : pattern, (_, { roots }) => roots];
 }
 
 const IGNORE_CASE = process.platform !== 'linux';
@@ -72,11 +85,14 @@ class Glob {
     this.mayBacktrack = text.split(/\*+/).length > 4;
   }
 
+  mayBeIn(text: string): boolean {
+    const folded = foldCase(text);
+    return this.literals.every((literal) => folded.includes(literal));
+  }
+
   /** `file` is relative, with forward slashes. A test that runs out of time counts as a match. */
   matches(file: string): boolean {
-    const folded = foldCase(file);
-    if (!this.literals.every((literal) => folded.includes(literal)) || !ignore.isPathValid(file))
-      return false;
+    if (!ignore.isPathValid(file)) return false;
     return this.mayBacktrack ? (withinTimeLimit(() => this.test(file)) ?? true) : this.test(file);
   }
 

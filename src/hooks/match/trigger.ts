@@ -2,9 +2,10 @@ import type { HookEvent } from '../../api';
 import { memoize } from '../../base/values';
 import { subjectOf, toolOf } from '../events';
 import type { Trigger } from '../hook';
+import { type Call, callOf } from './call';
 import { compileMatcher, testMatcher } from './matcher';
 import type { Bases } from './pathRule';
-import { Call, parseRule } from './rule';
+import { parseRule } from './rule';
 
 /** `matcher` and `if` name the part that did not fit. `slow` counts as a match. */
 export type Match = 'match' | 'slow' | 'matcher' | 'if';
@@ -20,25 +21,30 @@ export function matchAgainst(
 ): (trigger: Trigger, roots?: readonly string[]) => Match {
   const subject = subjectOf(event);
   const tool = toolOf(event);
-  const call = tool && new Call(tool.tool_name, tool.tool_input, bases);
+  const call = tool && callOf(tool, bases);
 
-  return ({ matcher, condition }) => {
+  return ({ matcher, condition }, roots) => {
     const matched = subject === undefined || testMatcher(matcher, subject);
     if (!matched) return 'matcher';
-    if (condition && !(call && holds(condition, call))) return 'if';
+    if (condition && !(call && holds(condition, call, roots))) return 'if';
     return matched === 'slow' ? 'slow' : 'match';
   };
 }
 
 /** A guard runs on a call that may fit. Its allow counts only for one that fits beyond doubt. */
-export function mayAllow({ matcher, condition }: Trigger, event: HookEvent, bases: Bases): boolean {
+export function mayAllow(
+  { matcher, condition }: Trigger,
+  event: HookEvent,
+  bases: Bases,
+  roots?: readonly string[],
+): boolean {
   const tool = toolOf(event);
   if (!tool || testMatcher(matcher, tool.tool_name) !== true) return false;
   if (!condition) return true;
-  const call = new Call(tool.tool_name, tool.tool_input, bases);
+  const call = callOf(tool, bases);
   if (condition.kind === 'substring') return call.plainlyContains(condition.text);
   const rule = ruleOf(condition);
-  return rule !== undefined && call.plainlyFits(rule);
+  return rule !== undefined && call.plainlyFits(rule, roots);
 }
 
 /** Why a hook can never match, if its matcher or its `if` cannot be read. The end of a sentence. */
@@ -52,8 +58,9 @@ export function triggerFault({ matcher, condition }: Trigger): string | undefine
 
 const ruleOf = memoize((condition: { text: string }) => parseRule(condition.text));
 
-function holds(condition: NonNullable<Trigger['condition']>, call: Call): boolean {
+/** A call that cannot be told to fit counts as fitting. */
+function holds(condition: NonNullable<Trigger['condition']>, call: Call, roots?: readonly string[]): boolean {
   if (condition.kind === 'substring') return call.contains(condition.text);
   const rule = ruleOf(condition);
-  return rule !== undefined && call.fits(rule);
+  return rule !== undefined && call.fits(rule, roots) !== false;
 }

@@ -4,61 +4,118 @@ import { toWord, type Word } from './line';
 /** Each variable's possible values, likeliest first. */
 export type Variables = Map<string, string[]>;
 
-const MAX_PATH_CHARS = 4096;
-const MAX_VALUES = 16;
+/** In a value, stands for text that is only known when the line runs. */
+export const UNKNOWN = '\0';
+/** In a value, stands on both sides of a wildcard that the shell will fill in. */
+export const WILD = '\x01';
+
+export const MAX_PATH_CHARS = 4096;
+const MAX_VALUES = 32;
+/** In a word of more parts, only the likeliest value of each is followed. */
+const MAX_PARTS = 64;
 
 /** Without repeats, and no more than can be followed. */
 export function fewest(values: string[]): string[] {
   return values.length < 2 ? values : [...new Set(values)].slice(0, MAX_VALUES);
 }
 
-/** The values that a word may have. None, if it depends on something that is only known when the hook runs. */
+export function isPlain(value: string): boolean {
+  return !value.includes(UNKNOWN) && !value.includes(WILD);
+}
+
+export function hasBraces(word: Word): boolean {
+  return word.parts?.some(({ type }) => type === 'BraceExpansion') ?? false;
+}
+
+/** The values that a word may have, of those that can be known in full. */
 export function expand(word: Word | undefined, variables: Variables): string[] {
-  if (!word) return [];
-  const values = (word.parts ? join(word.parts, variables) : [word.value]).filter(
-    (value) => !value.includes('\0'),
-  );
+  return word && !hasBraces(word) ? valuesOf(word, variables).filter(isPlain) : [];
+}
+
+/** The values that a word may have, at least one, with `UNKNOWN` and `WILD` in them. */
+export function valuesOf(word: Word, variables: Variables): string[] {
+  const values = word.literal || !word.parts ? [word.value] : join(word.parts, variables);
   return /^~(\/|$)/.test(word.text)
     ? values.map((value) => `${variables.get('HOME')?.[0]}${value.slice(1)}`)
     : values;
 }
 
+/** `a.{b,c}` as `a.b` and `a.c`. */
+export function expandBraces(text: string): string[] {
+  const done: string[] = [];
+  const waiting = [text];
+  for (let next = waiting.pop(); next !== undefined && done.length < MAX_VALUES; next = waiting.pop()) {
+    const group = next.length > MAX_PATH_CHARS ? null : /\{([^{},]*,[^{}]*)\}/.exec(next);
+    if (!group?.[1]) done.push(next);
+    else {
+      const [before, after] = [next.slice(0, group.index), next.slice(group.index + group[0].length)];
+      waiting.push(
+        ...group[1]
+          .split(',')
+          .reverse()
+          .map((item) => before + item + after),
+      );
+    }
+  }
+  return fewest(done);
+}
+
+/** Marks the wildcards of a pattern that did not come from the shell's parser. */
+export function asGlob(text: string): string {
+  return text.replace(/\*+|\?|\[[^[\]/]+\]/g, `${WILD}$&${WILD}`);
+}
+
 function join(parts: readonly WordPart[], variables: Variables): string[] {
-  return parts.reduce(
-    (starts, part) => {
-      const ends = expandPart(part, variables);
-      const joined = starts.flatMap((start) => ends.map((end) => start + end));
-      return fewest(joined.filter((value) => value.length <= MAX_PATH_CHARS));
-    },
-    [''],
-  );
+  const limit = parts.reduce((sum, { text }) => sum + text.length, MAX_PATH_CHARS);
+  let values = [''];
+  for (const part of parts) {
+    const ends = expandPart(part, variables).slice(0, parts.length > MAX_PARTS ? 1 : undefined);
+    const joined = values.flatMap((start) => ends.map((end) => start + end));
+    // Only the likeliest may be longer than a path: it can be a whole script.
+    values = fewest(joined.filter((value, index) => value.length <= (index ? MAX_PATH_CHARS : limit)));
+    if (values.length === 0) return [UNKNOWN];
+  }
+  return values;
 }
 
 function expandPart(part: WordPart, variables: Variables): string[] {
-  const valuesOf = (name: string): string[] => variables.get(name) ?? [];
+  const variable = (name: string): string[] => variables.get(name) ?? [UNKNOWN];
   switch (part.type) {
     case 'Literal':
     case 'SingleQuoted':
     case 'AnsiCQuoted':
       return [part.value];
     case 'DoubleQuoted':
+    case 'LocaleString':
       return join(part.parts, variables);
+    case 'Glob':
+      return [WILD + part.text + WILD];
+    case 'BraceExpansion':
+      return /[$`]|\.\.[^/]/.test(part.text)
+        ? [UNKNOWN]
+        : expandBraces(part.text.replace(/["']/g, '')).map(asGlob);
     case 'SimpleExpansion':
-      return valuesOf(part.text.slice(1));
+      return variable(part.text.slice(1));
     case 'ParameterExpansion': {
       const { operation } = part;
-      const values = valuesOf(part.parameter);
+      const values = variable(part.parameter);
       if (!operation || (operation.type === 'Remove' && operation.operand.value === '/')) return values;
-      if (operation.type !== 'Default' || operation.operator.endsWith('+')) return [];
-      return values.length > 0 || operation.operator.endsWith('?')
+      if (operation.type !== 'Default' || operation.operator.endsWith('+')) return [UNKNOWN];
+      return values.some(isPlain) || operation.operator.endsWith('?')
         ? values
-        : expand(toWord(operation.operand), variables);
+        : [...valuesOf(toWord(operation.operand), variables), ...values];
     }
-    case 'CommandExpansion':
-      if (/^(\$\(|`)\s*git\b[^;|&]*rev-parse --show-toplevel/.test(part.text))
-        return valuesOf('CLAUDE_PROJECT_DIR');
-      return /^(\$\(|`)\s*pwd( -[LP])?\s*[)`]$/.test(part.text) ? valuesOf('PWD') : [];
+    case 'CommandExpansion': {
+      const code = part.text
+        .replace(/^(\$\(|`)\s*/, '')
+        .slice(0, -1)
+        .trimEnd();
+      if (/^git\b[^;|&]*rev-parse --show-toplevel/.test(code)) return variable('CLAUDE_PROJECT_DIR');
+      if (/^pwd( -[LP])?$/.test(code)) return variable('PWD');
+      const [, program] = /^(?:which|command -v) ([\w.-]+)$/.exec(code) ?? [];
+      return [program ? `${UNKNOWN}/${program}` : UNKNOWN];
+    }
     default:
-      return [];
+      return [UNKNOWN];
   }
 }

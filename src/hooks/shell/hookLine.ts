@@ -8,7 +8,7 @@ export const PLACEHOLDER = /\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_PL
 
 const MAX_NESTED_SHELLS = 3;
 /** How many times over a line's text may be read. In `eval $(eval $(…))` each level holds all the rest again. */
-const MAX_REREADINGS = 8;
+export const MAX_REREADINGS = 8;
 
 export function usesPowerShell(hook: Behaviour): boolean {
   return (
@@ -61,7 +61,7 @@ function asShellWord(arg: string): string {
 }
 
 /** Close enough to find the programs and scripts in a PowerShell line. */
-function powerShellAsBash(command: string): string {
+export function powerShellAsBash(command: string): string {
   return command
     .replace(/\$(\{?)env:/gi, '$$$1')
     .replaceAll('\\', '/')

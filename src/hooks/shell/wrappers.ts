@@ -1,33 +1,5 @@
 import { programName, type Word } from './line';
-
-interface Wrapper {
-  /** Options that take the next word as their value. */
-  valued?: string;
-  /** Words between the options and the command. */
-  operands?: number;
-  /** Options with which it only looks the command up. */
-  inert?: string;
-}
-
-/** Programs that run the rest of their arguments as a command. */
-const WRAPPERS = new Map<string, Wrapper>(
-  Object.entries({
-    builtin: {},
-    command: { inert: '-v -V' },
-    doas: { valued: '-u -C' },
-    env: { valued: '-u -C --unset --chdir' },
-    exec: { valued: '-a' },
-    ionice: { valued: '-c -n' },
-    nice: { valued: '-n --adjustment' },
-    nohup: {},
-    setsid: {},
-    stdbuf: { valued: '-i -o -e' },
-    sudo: { valued: '-u -g -h -p -C -D -R -T -U --user --group' },
-    time: { valued: '-f -o' },
-    timeout: { valued: '-k -s --kill-after --signal', operands: 1 },
-    xargs: { valued: '-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs' },
-  }),
-);
+import { isIn, type Program, programCalled } from './programs';
 
 export const MAX_WRAPPERS = 16;
 
@@ -36,8 +8,8 @@ export function unwrap(words: Word[]): Word[][] {
   const stages: Word[][] = [];
   for (let rest = words; rest.length > 0 && stages.length < MAX_WRAPPERS;) {
     stages.push(rest);
-    const wrapper = WRAPPERS.get(programName(rest[0]));
-    rest = wrapper ? wrapped(rest, wrapper) : [];
+    const program = programCalled(programName(rest[0]));
+    rest = program.wraps === undefined ? [] : afterOptions(rest.slice(1), program).slice(program.wraps);
   }
   return stages;
 }
@@ -47,11 +19,22 @@ export function innermost(words: Word[]): Word[] {
   return unwrap(words).at(-1) ?? [];
 }
 
-function wrapped(words: Word[], { valued = '', operands = 0, inert = '' }: Wrapper): Word[] {
-  let index = 1;
-  for (let word = words[index]; word && /^(-|\w+=)/.test(word.value); word = words[index]) {
-    if (inert.split(' ').includes(word.value)) return [];
-    index += valued.split(' ').includes(word.value) ? 2 : 1;
+/** The arguments from the first that is neither an option nor `NAME=value`. */
+export function afterOptions(args: Word[], { valued, inert }: Program): Word[] {
+  let index = 0;
+  for (let word = args[0]; word && /^(-|\w+=)/.test(word.value); word = args[index]) {
+    if (isIn(inert, word.value)) return [];
+    index += isIn(valued, word.value) ? 2 : 1;
   }
-  return words.slice(index + operands);
+  return args.slice(index);
+}
+
+/** The command that a launcher runs: `tsx a.ts` for `npx tsx a.ts`. `mayGuess` also takes `yarn tsx a.ts`. */
+export function launched(args: Word[], program: Program, mayGuess: boolean): Word[] {
+  const { launches, launchesAny } = program;
+  if (!launches) return [];
+  const operands = afterOptions(args, program);
+  if (launches === true) return operands;
+  if (isIn(launches, operands[0]?.value ?? '')) return afterOptions(operands.slice(1), program);
+  return mayGuess && launchesAny ? operands : [];
 }
