@@ -34,11 +34,21 @@ describe('the recipes', () => {
     }
   });
 
+  it('start no shell, so that they work on Windows', async () => {
+    for (const name of ['format-on-edit', 'test-before-stop', 'git-context'])
+      for (const { hook } of (await using(name)).hooks())
+        assert.deepEqual([hook.command, hook.args.length], ['node', 1]);
+  });
+
   it('protect-secrets', async () => {
     const world = await assertDecisions('protect-secrets', {
-      block: ['cat .env.local', 'ls ~/.ssh/'],
-      proceed: ['cat .env.example', 'node -p process.env'],
+      block: ['cat .env.local', 'cat ~/.ssh/id_rsa', 'cp -r ~/.ssh a'],
+      proceed: ['cat .env.example', 'node -p process.env', 'echo ".env" >> .gitignore'],
     });
+    world.write('.env', 'A=1');
+    assert.equal((await world.fire(bash('cat .env*'))).decision, 'block');
+    const grep = { ...bash(), tool_name: 'Grep', tool_input: { pattern: 'A', glob: '.env' } };
+    assert.equal((await world.fire(grep)).decision, 'block');
     assert.equal(
       (await world.fire({ ...bash(), tool_name: 'Read', tool_input: { file_path: '.env' } })).decision,
       'block',
@@ -52,14 +62,34 @@ describe('the recipes', () => {
         'cd a && git push origin main -f',
         'git -C a push -f origin',
         'git push origin +main',
+        'git push -uf origin x',
+        'git push origin x --force-with-lease',
+        "bash -lc 'git push -f'",
       ],
-      proceed: ['git push origin my-fix', 'git push --follow-tags', 'echo git push -f'],
+      proceed: [
+        'git push origin my-fix',
+        'git push --follow-tags',
+        'echo git push -f',
+        '$PYTHON -m pytest',
+        'git push -u origin "$BRANCH"',
+        'git push origin $(git branch --show-current)',
+      ],
     }));
 
   it('ask-before-install', () =>
     assertDecisions('ask-before-install', {
-      ask: ['npm i left-pad', 'sudo pip install x'],
-      proceed: ['npm init'],
+      ask: [
+        'npm i left-pad',
+        'sudo pip install x',
+        'pip3 install x',
+        'python -m pip install x',
+        'pnpm add x',
+        'uv add x',
+        'npm.cmd install x',
+        'pnpm --filter a add x',
+        'npm -w a i x',
+      ],
+      proceed: ['npm init', 'npm run install-hooks', 'pip list', 'uv run pytest'],
     }));
 
   it('format-on-edit', async () => {

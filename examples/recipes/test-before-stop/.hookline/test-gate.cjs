@@ -2,6 +2,7 @@
 const { spawnSync } = require('node:child_process');
 
 if (JSON.parse(require('node:fs').readFileSync(0, 'utf8')).stop_hook_active) process.exit(0);
+// On Windows npm is a .cmd file, which only a shell can start.
 const { status, stdout, stderr } = spawnSync('npm test', {
   shell: true,
   encoding: 'utf8',
