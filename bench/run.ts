@@ -5,9 +5,10 @@ import { editor } from './editor/suite';
 import { hooks } from './hooks/suite';
 import { panel } from './panel/suite';
 import { relay } from './relay/suite';
+import { rules } from './rules/suite';
 import { type Measure, missed, table } from './stats';
 
-const SUITES: Record<string, () => Promise<Measure[]>> = { hooks, editor, features, panel, relay };
+const SUITES: Record<string, () => Promise<Measure[]>> = { hooks, editor, features, panel, relay, rules };
 
 async function main(names: string[]) {
   const unknown = names.find((name) => !Object.hasOwn(SUITES, name));
