@@ -130,7 +130,7 @@ function namesOf({ words: [first], name, program }: Step): Set<string> {
   return new Set([tidy(first.text), tidy(first.value), name, folded, bare, program.called ?? name]);
 }
 
-/** With and without its quotes and the path to its program. */
+/** With and without its quotes, the path to its program, and its redirections. */
 const spellingsOf = memoize((step: Step): string[] => {
   const args = step.words
     .slice(1)
@@ -138,23 +138,22 @@ const spellingsOf = memoize((step: Step): string[] => {
     .join('')
     .replaceAll(WILD, '');
   const written = step.words.map(({ text }) => text).join(' ');
-  return [written, ...[step.words[0]?.value ?? '', ...namesOf(step)].map((name) => name + args)];
+  const plain = [step.words[0]?.value ?? '', ...namesOf(step)].map((name) => name + args);
+  const redirects = step.redirects.map(({ operator, target }) => ` ${operator} ${target.value}`).join('');
+  return [written, ...plain, ...(redirects ? plain.map((text) => text + redirects) : [])];
 });
 
-/** The line, its pipelines, each step with its redirections, and each step behind one that feeds it. */
+/** The line, its pipelines, and each step, alone and behind the one that feeds it. */
 function joinedSpellings(source: string, steps: Step[]): string[] {
   const spell = (words: Word[]): string =>
     [programName(words[0]), ...words.slice(1).map(({ value }) => value)].join(' ');
   const written = [source, ...source.split(/&&|\|\||[;\n]/)].map((text) => text.trim().replace(/\s+/g, ' '));
   return written.concat(
-    steps.flatMap(({ words, redirects, command }) => {
-      const feeder = command.fedBy.at(-1);
-      const text = spell(words);
-      return [
-        text,
-        [text, ...redirects.flatMap(({ operator, target }) => [operator, target.value])].join(' '),
-        ...(feeder ? [`${spell(innermost(feeder.words))} | ${text}`] : []),
-      ];
+    steps.flatMap((step) => {
+      const feeder = step.command.fedBy.at(-1);
+      return spellingsOf(step).concat(
+        feeder ? `${spell(innermost(feeder.words))} | ${spell(step.words)}` : [],
+      );
     }),
   );
 }

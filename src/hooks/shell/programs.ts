@@ -99,7 +99,7 @@ const PROGRAMS: Record<string, Program> = {
     valued: '-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs',
     input: '-a --arg-file',
   },
-  'busybox caffeinate corepack cross-env noglob pkexec strace unbuffer winpty wsl': { carries: 0 },
+  'busybox caffeinate corepack cross-env noglob parallel pkexec strace unbuffer winpty wsl': { carries: 0 },
   'chroot chrt flock gtimeout taskset': { carries: 1 },
   'flock runuser script su': { evaluates: '-c -lc -qc --command' },
   'eval trap watch iex invoke-expression': { evaluates: true, valued: '-n --interval' },
