@@ -3,12 +3,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { HookEvent } from '../api';
 import { addIfNew } from '../base/values';
 import { toolOf } from '../hooks/events';
-import type { Bases } from '../hooks/match/pathRule';
 import { mayAllow } from '../hooks/match/trigger';
-import type { PlacedHook } from '../hooks/sources/group';
+import { type PlacedHook, rootsOf } from '../hooks/sources/group';
 import type { Execution } from './execute';
 import { notesOf } from './fold';
-import type { Note, Plan } from './plan';
+import type { ChatState, Note, Plan } from './plan';
 
 const CONFLICTING_REWRITES = 'Two hooks rewrite this call in different ways, so neither can be obeyed.';
 export const DOUBTFUL_ALLOW =
@@ -26,7 +25,7 @@ interface RunHost {
   startAsync(placed: PlacedHook, event: HookEvent): Note[];
   /** Shows a note as soon as it is known. False if the chat has been told it before. */
   tell(note: Note): boolean;
-  bases: Bases;
+  chat: ChatState;
   signal?: AbortSignal;
 }
 
@@ -89,7 +88,7 @@ export async function run(first: Plan, host: RunHost): Promise<EventRecord> {
     const execution = await host.execute(placed, event);
     if (!execution) return undefined;
     const { decision, updatedInput } = execution.answer;
-    const allows = decision === 'allow' && mayAllow(placed.hook, event, host.bases) ? event : undefined;
+    const allows = decision === 'allow' && allowCounts(placed, event, host.chat) ? event : undefined;
     const done = { ...execution, placed, allows };
     record.runs.push(done);
     tell(notesOf(placed.hook, execution.answer, execution.machineFault));
@@ -135,4 +134,8 @@ export async function run(first: Plan, host: RunHost): Promise<EventRecord> {
   record.cancelled =
     host.signal?.aborted === true || record.runs.some(({ answer }) => answer.result === 'cancelled');
   return record;
+}
+
+export function allowCounts({ hook, group }: PlacedHook, event: HookEvent, chat: ChatState): boolean {
+  return mayAllow(hook, event, chat, rootsOf(group, chat.folder ?? chat.cwd));
 }

@@ -310,7 +310,7 @@ export class HookSession implements Session {
     const first = this.plan(event, groups);
     this.transcript.beforeEvent(first.event, this.settings.shareTranscript && !options.singleEvent);
     const record = await run(first, {
-      bases: chat,
+      chat,
       signal,
       replan: (next) => plan(next, groups, engine.gate(), chat),
       mayStillRun: (placed) => this.mayRun(placed),

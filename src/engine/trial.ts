@@ -1,7 +1,7 @@
 import type { HookEvent } from '../api';
 import { kindOf } from '../hooks/events';
 import type { Hook } from '../hooks/hook';
-import { isMatch, type Match, mayAllow } from '../hooks/match/trigger';
+import { isMatch, type Match } from '../hooks/match/trigger';
 import type { PlacedHook } from '../hooks/sources/group';
 import type { JobResult } from '../process/runner';
 import { type Hold, HOLDS } from '../trust/gate';
@@ -9,7 +9,7 @@ import type { Answer } from './answer';
 import type { Engine } from './engine';
 import { notesOf } from './fold';
 import type { Note } from './plan';
-import { DOUBTFUL_ALLOW } from './run';
+import { allowCounts, DOUBTFUL_ALLOW } from './run';
 
 const TEST_AGENT = 'Test';
 
@@ -68,7 +68,7 @@ export async function tryHook(
     const effects =
       result.end === 'cancelled'
         ? ['Cancelled.']
-        : effectsOf(hook, answer, mayAllow(hook, event, session.chat));
+        : effectsOf(hook, answer, allowCounts(placed, event, session.chat));
     return { match, run: { stdin, result, effects } };
   } finally {
     await session.files.remove();

@@ -259,6 +259,25 @@ describe('rules', () => {
     );
   });
 
+  it('take no stray field for what a call does', () => {
+    assert.equal(decide(['Read(.env)'], ['Read', { file_path: '.env', command: 'ls' }]), 'deny');
+    assert.equal(decide(['Read(keys/**)'], ['Grep', { path: 'keys/a', file_path: 'b' }]), 'deny');
+    const stray = eventOf('Write', { file_path: '/etc/a', command: 'docs/a' });
+    assert.equal(matchAgainst(stray, bases)(triggerOf('Write(//etc/**)')), 'match');
+    assert.ok(!mayAllow(triggerOf('Write(docs/*)'), stray, bases));
+  });
+
+  it('earn no allow from an empty pattern, a glob that leaves its folder, or text in an argument', () => {
+    const run = (command) => eventOf('Bash', { command });
+    assert.ok(!mayAllow(triggerOf('Bash()'), run('rm a'), bases));
+    const glob = (pattern) =>
+      mayAllow(triggerOf('Glob(docs/**)'), eventOf('Glob', { path: 'docs/a', pattern }), bases);
+    assert.deepEqual(['*.md', '../../**', '/etc/*'].map(glob), [true, false, false]);
+    const substring = { matcher: '', condition: { kind: 'substring', text: 'git status' } } as const;
+    assert.ok(mayAllow(substring, run('git status -s'), bases));
+    assert.ok(!mayAllow(substring, run('rm -rf x "git status"'), bases));
+  });
+
   it('see through any stack of disguises, none of which earns an allow or taints an echo', () => {
     const disguise = fc.constantFrom<(line: string) => string>(
       (line) => `bash -lc ${quoteWord(line)}`,

@@ -19,6 +19,14 @@ export const SHELL_TOOLS = ['Bash', 'PowerShell'];
 export const SEARCH_TOOLS = ['Glob', 'Grep'];
 export const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 
+const PATH_FIELDS = new Map([
+  ...['Read', ...EDIT_TOOLS].map((tool) => [tool, 'file_path'] as const),
+  ...SEARCH_TOOLS.map((tool) => [tool, 'path'] as const),
+  ['NotebookEdit', 'notebook_path'],
+]);
+
+const LEAVES_FOLDER = /\.\.|(^|[{,])([/\\~]|\w:)/;
+
 const calls = new WeakMap<ToolEvent, Call>();
 
 /** The same for all the rules and hooks that look at an event. */
@@ -42,8 +50,11 @@ export class Call {
     readonly input: ToolInput,
     readonly bases: Bases,
   ) {
-    this.command = textOf(input.command);
-    this.file = textOf(input.file_path ?? input.notebook_path ?? input.path);
+    // A tool ignores fields that are not its own, so a stray one must not change what the call is taken to do.
+    const field = PATH_FIELDS.get(tool);
+    this.command = field ? undefined : textOf(input.command);
+    if (!SHELL_TOOLS.includes(tool))
+      this.file = textOf(field ? input[field] : (input.file_path ?? input.notebook_path ?? input.path));
   }
 
   /** Whether a hook's `if` fits. Its paths start from any of `roots`. */
@@ -58,29 +69,37 @@ export class Call {
 
   /** Undefined if the pattern cannot be held to this input. */
   inputFits(pattern: string, starts: Starts): Fit | undefined {
+    const namesFiles = this.file !== undefined || SEARCH_TOOLS.includes(this.tool);
+    if (
+      namesFiles &&
+      this.targets.flatMap(pathsOf).some((file) => pathPattern(pattern).matches(file, starts))
+    )
+      return true;
     if (this.command !== undefined) return this.line.fits(pattern);
-    if (this.file !== undefined || SEARCH_TOOLS.includes(this.tool))
-      return this.targets.flatMap(pathsOf).some((file) => pathPattern(pattern).matches(file, starts));
-    return fieldFits(pattern, this.input);
+    return namesFiles ? false : fieldFits(pattern, this.input);
   }
 
   /** Stricter than `fits`: nothing that the call does is left out by the rule. */
   plainlyFits(rule: Rule, roots: readonly string[] = [this.bases.cwd]): boolean {
     if (!namesTool(rule.tool, this.tool)) return false;
     const pattern = patternOf(rule);
-    if (!pattern) return true;
-    if (this.command !== undefined) return commandPlainlyFits(pattern, this.command, this.parsed);
+    // `Bash()` is an unfinished rule, not a wide one.
+    if (!pattern) return rule.pattern !== '';
+    if (this.command !== undefined)
+      return this.file === undefined && commandPlainlyFits(pattern, this.command, this.parsed);
     if (this.file === undefined) return domainFits(pattern, this.input) === true;
+    const glob = this.tool === 'Glob' ? this.input.pattern : this.input.glob;
+    if (LEAVES_FOLDER.test(textOf(glob) ?? '')) return false;
     return this.disk
       .routesTo(absolutePath(this.file, this.bases))
       .every((route) => pathPattern(pattern).matches(route, this.startsAt(roots)));
   }
 
+  /** Stricter than `contains`: the text starts every command, or is part of the file's path. */
   plainlyContains(text: string): boolean {
-    const { command } = this;
-    return command === undefined
-      ? this.contains(text)
-      : commandPlainlyFits(`*${text}*`, command, this.parsed);
+    const { command, file } = this;
+    if (command !== undefined) return commandPlainlyFits(`${text}*`, command, this.parsed);
+    return file === undefined ? this.contains(text) : absolutePath(file, this.bases).includes(text);
   }
 
   contains(text: string): boolean {

@@ -26,7 +26,7 @@ export function matchAgainst(
   return ({ matcher, condition }, roots) => {
     const matched = subject === undefined || testMatcher(matcher, subject);
     if (!matched) return 'matcher';
-    if (condition && !(call && holds(condition, call, roots))) return 'if';
+    if (condition && !(call && conditionFits(condition, call, roots))) return 'if';
     return matched === 'slow' ? 'slow' : 'match';
   };
 }
@@ -59,7 +59,11 @@ export function triggerFault({ matcher, condition }: Trigger): string | undefine
 const ruleOf = memoize((condition: { text: string }) => parseRule(condition.text));
 
 /** A call that cannot be told to fit counts as fitting. */
-function holds(condition: NonNullable<Trigger['condition']>, call: Call, roots?: readonly string[]): boolean {
+function conditionFits(
+  condition: NonNullable<Trigger['condition']>,
+  call: Call,
+  roots?: readonly string[],
+): boolean {
   if (condition.kind === 'substring') return call.contains(condition.text);
   const rule = ruleOf(condition);
   return rule !== undefined && call.fits(rule, roots) !== false;
