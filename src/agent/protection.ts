@@ -48,7 +48,11 @@ export function protectionOf(
         .groups(folder)
         .flatMap((group) => gate.allScriptsOf(group, folder === undefined ? [] : [folder])),
     );
-    return scripts.some((script) => reaches(script.path)) ? 'script' : undefined;
+    return scripts.some((script) =>
+      [script.path, script.real].some((route) => fold(route.replace(/#[^/\\]*$/, '')) === target),
+    )
+      ? 'script'
+      : undefined;
   };
 }
 

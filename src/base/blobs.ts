@@ -1,15 +1,22 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { makePrivateParent, writePrivate } from './files';
 import { hash } from './hash';
-import { writePrivate } from './files';
 
 /** Contents stored under their hash. */
 export class Blobs {
-  constructor(private readonly folder: string) {}
+  /** A `quick` write does not wait for the disk. After a crash that content is missing, but never wrong. */
+  constructor(
+    readonly folder: string,
+    private readonly writes: 'lasting' | 'quick' = 'lasting',
+  ) {}
 
   async put(content: string | Buffer): Promise<string> {
     const name = hash(content);
-    if (!(await this.get(name))) await writePrivate(this.pathOf(name), content);
+    const file = this.pathOf(name);
+    if (await this.get(name)) return name;
+    if (this.writes === 'lasting') await writePrivate(file, content);
+    else await makePrivateParent(file).then(() => writeFile(file, content, { mode: 0o600 }));
     return name;
   }
 

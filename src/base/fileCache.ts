@@ -36,8 +36,8 @@ export class FileCache<T> {
     const known = this.entries.get(file);
     if (known?.stamp === stamp && !known.recent) return known.value;
 
-    const fresh = typeof stats !== 'string' && isFresh(stats);
-    const content = this.read(file, stats, stamp);
+    const fresh = typeof stats !== 'string' && isFresh(changedMsOf(stats));
+    const content = read(file, stats, this.maxBytes);
     const same = known?.stamp === stamp && known.recent && sameContent(known.recent, content);
     const value = same ? known.value : this.interpret(content, file);
     // A failed read may be passing (too many open files), so it is tried again.
@@ -49,16 +49,22 @@ export class FileCache<T> {
   clear(): void {
     this.entries.clear();
   }
+}
 
-  private read(file: string, stats: BigIntStats | string, stamp: string): FileContent {
-    if (typeof stats === 'string') return { kind: 'unreadable', cause: stats };
-    if (!stats.isFile()) return { kind: 'unreadable', cause: 'it is not a regular file' };
-    if (stats.size > this.maxBytes) return { kind: 'too-large', stamp };
-    try {
-      return { kind: 'read', bytes: readFileSync(file) };
-    } catch (error) {
-      return { kind: 'unreadable', cause: messageOf(error) };
-    }
+/** What a file holds, or undefined if it does not exist. */
+export function readContent(file: string, maxBytes: number): FileContent | undefined {
+  const stats = inspect(file);
+  return stats === undefined ? undefined : read(file, stats, maxBytes);
+}
+
+function read(file: string, stats: BigIntStats | string, maxBytes: number): FileContent {
+  if (typeof stats === 'string') return { kind: 'unreadable', cause: stats };
+  if (!stats.isFile()) return { kind: 'unreadable', cause: 'it is not a regular file' };
+  if (stats.size > maxBytes) return { kind: 'too-large', stamp: stampOf(stats) };
+  try {
+    return { kind: 'read', bytes: readFileSync(file) };
+  } catch (error) {
+    return { kind: 'unreadable', cause: messageOf(error) };
   }
 }
 
@@ -79,9 +85,12 @@ function stampOf(stats: BigIntStats): string {
 }
 
 /** Whether the file system's clock may not have ticked since the last change. */
-function isFresh(stats: BigIntStats): boolean {
-  const tickMs = stats.ctimeNs % 1_000_000n === 0n ? 2000 : 50;
-  return Date.now() - Number(stats.ctimeMs) < tickMs;
+export function isFresh(changedMs: number): boolean {
+  return Date.now() - changedMs < (Number.isInteger(changedMs) ? 2000 : 50);
+}
+
+function changedMsOf({ ctimeMs, ctimeNs }: BigIntStats): number {
+  return Number(ctimeMs) + Number(ctimeNs % 1_000_000n) / 1e6;
 }
 
 function sameContent(a: FileContent, b: FileContent): boolean {
@@ -105,7 +114,7 @@ export class DirectoryCache {
     const known = this.entries.get(directory);
     if (known?.stamp === stamp) return known;
     try {
-      const settled = !isFresh(stats);
+      const settled = !isFresh(changedMsOf(stats));
       const entry = { stamp, names: readdirSync(directory).sort() };
       if (settled) this.entries.set(directory, entry);
       return entry;

@@ -24,14 +24,14 @@ interface CheckedFile {
   problems: ShownProblem[];
 }
 
-export function check(args: string[]): number {
+export async function check(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({
     args,
     options: { folder: { type: 'string' }, json: { type: 'boolean' } },
     allowPositionals: true,
   });
   const folder = realFolder(values.folder);
-  const engine = openEngine();
+  const engine = await openEngine();
   const { loader, places } = engine;
   const context = contextOf(engine, folder);
   const groups =

@@ -30,7 +30,7 @@ export async function fire(args: string[]): Promise<number> {
   const fingerprints = values.trust ?? [];
   const event = parseEvent(readStdinJson());
 
-  const engine = openEngine();
+  const engine = await openEngine();
   // Before any hook runs, since one may change what a fingerprint covers.
   const warnings = unmatchedWarnings(engine, folder, fingerprints);
   const options: HookSessionOptions = {

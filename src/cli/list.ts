@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { realFolder } from '../base/paths';
-import { visibleLine } from '../base/text';
+import { count, visibleLine } from '../base/text';
 import { problemsOf } from '../hooks/checks/problems';
 import { risksOf } from '../hooks/checks/risks';
 import { hookLine, hookOptions } from '../hooks/describe';
@@ -19,10 +19,10 @@ import { contextOf, problemLine, shownProblem } from './check';
 import { openEngine } from './runtime';
 import { indent, print, printJson } from './terminal';
 
-export function list(args: string[]): number {
+export async function list(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: { folder: { type: 'string' }, json: { type: 'boolean' } } });
   const folder = realFolder(values.folder);
-  const engine = openEngine();
+  const engine = await openEngine();
   const { places } = engine;
   const gate = engine.gate();
   const groups = engine.loader.groups(folder);
@@ -80,10 +80,9 @@ function groupJson({ group, trust, fingerprint }: Review): object {
   };
 }
 
-const TRUST_HINT = [
-  'To run these hooks for one call, give the fingerprint to "hookline fire --trust".',
-  'It covers the hooks and watched scripts as listed, not everything their programs go on to do.',
-];
+const TRUST_HINT =
+  'To trust them, run "hookline trust". For one call, give the fingerprint to "hookline fire --trust".';
+const MAX_LISTED_SCRIPTS = 10;
 
 /** The terminal's trust review of one group: nothing is cut, redacted or invisible. */
 function reviewLines(review: Review, detailsOf: (placed: PlacedHook) => string[]): string[] {
@@ -108,7 +107,7 @@ function reviewLines(review: Review, detailsOf: (placed: PlacedHook) => string[]
     ...indent([
       `fingerprint: ${fingerprint}`,
       ...hooks.flatMap((placed) => [hookLine(placed.hook), ...indent(detailsOf(placed))]),
-      ...(awaitsApproval(review) ? TRUST_HINT : []),
+      ...(review.fault ? [visibleLine(`${review.fault}.`)] : awaitsApproval(review) ? [TRUST_HINT] : []),
     ]),
     ...rules,
   ];
@@ -117,9 +116,12 @@ function reviewLines(review: Review, detailsOf: (placed: PlacedHook) => string[]
 function detailLines(placed: PlacedHook, folder: string, gate: Gate, status: Status): string[] {
   const { state, badge } = status.hooks.get(placed) ?? {};
   const { hook, file } = placed;
-  const scripts = gate
-    .scriptsOf(placed, folder)
+  const watched = gate.scriptsOf(placed, folder).sort((a, b) => Number(a.approved) - Number(b.approved));
+  const scripts = watched
+    .slice(0, MAX_LISTED_SCRIPTS)
     .map(({ name, approved }) => `watched script: ${name}${approved ? '' : ' (not approved)'}`);
+  if (watched.length > scripts.length)
+    scripts.push(`and ${count(watched.length - scripts.length, 'more file')}`);
   const lines = [
     `state: ${state}${badge && badge.toLowerCase() !== state ? ` (${badge})` : ''}`,
     `source: ${file.name}:${hook.line}`,

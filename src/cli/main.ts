@@ -7,6 +7,7 @@ import { fire } from './fire';
 import { list } from './list';
 import { runHandedOver, serveAgent } from './runtime';
 import { print, printError } from './terminal';
+import { trust, untrust } from './trust';
 
 const HELP = `Usage: hookline <command> [options]
 
@@ -20,6 +21,13 @@ const HELP = `Usage: hookline <command> [options]
   fire [--folder DIR] [--access read-only|ask|full] [--trust FINGERPRINT] [--json]
       Reads one event as JSON on stdin and runs its hooks.
       Exits with 0 to proceed or allow, 2 to block or halt, 3 to ask.
+
+  trust [--folder DIR]
+      Shows each group that waits, or what changed in it, and asks you.
+      Needs a terminal. Open VS Code windows follow.
+
+  untrust [--folder DIR]
+      Asks which groups to stop trusting. Needs a terminal.
 
   relay ${AGENTS.map(({ id }) => id).join('|')}
       Answers one of that agent's hook events. Connecting the agent sets it up.
@@ -37,6 +45,8 @@ const COMMANDS = new Map<string, (args: string[]) => number | Promise<number>>([
   ['list', list],
   ['check', check],
   ['fire', fire],
+  ['trust', trust],
+  ['untrust', untrust],
   ['relay', serveAgent],
   // Only another copy of this program calls it.
   ['run-handed-over', runHandedOver],
@@ -51,7 +61,7 @@ async function main(argv: string[]): Promise<number> {
   const command = COMMANDS.get(name ?? '');
   if (command) return command(args);
   const fault = name === undefined ? 'No command given.' : `Unknown command "${name}".`;
-  throw new Error(`${fault} Use list, check, fire or relay, or see "hookline --help".`);
+  throw new Error(`${fault} Use list, check, fire, trust, untrust or relay, or see "hookline --help".`);
 }
 
 function show(text: string): number {

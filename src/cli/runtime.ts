@@ -14,7 +14,10 @@ import type { Tree } from '../process/tree';
 import { AGENTS } from '../relay/agents/index';
 import { Pending } from '../relay/pending';
 import { relay } from '../relay/relay';
+import { Approvals } from '../trust/approvals';
 import { Ledger } from '../trust/ledger';
+import { migrateTrust } from '../trust/migration';
+import { DecisionStore } from '../trust/store';
 import { printError, printJsonLine, readStdinJson } from './terminal';
 
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -26,10 +29,16 @@ interface HandedOver {
   jobs: { hookId: string; event: HookEvent; running?: { tree: Tree; output: string } }[];
 }
 
-/** The core as a terminal sees it: the user's decisions come from the ledger, which is only read. */
-export function openEngine(): Engine {
+/** The core as a terminal sees it: the user's decisions come from the ledger. */
+export async function openEngine(): Promise<Engine> {
   const places = findPlaces(process.env);
-  return new Engine(places, new Ledger(places), new LocalRunner(process.env));
+  const engine = new Engine(places, new Ledger(places), new LocalRunner(process.env));
+  if (engine.gate().decisions.awaitsMigration) await migrateTrust(engine, approvalsOn(engine));
+  return engine;
+}
+
+export function approvalsOn({ places, gate }: Engine): Approvals {
+  return new Approvals(new DecisionStore(new Ledger(places), [], gate().decisions.settings), gate, places);
 }
 
 /** Gives `work` a session, and leaves no hook and no file of it behind. A signal ends the process once that is so. */
@@ -105,9 +114,9 @@ function startCopy(handedOver: HandedOver, stdout?: Socket): Promise<void> {
 }
 
 /** The copy's side. It reads the hooks afresh and plans for them itself, so it takes no one's word for their trust. */
-export function runHandedOver(): Promise<number> {
+export async function runHandedOver(): Promise<number> {
   const { options, jobs } = readStdinJson() as HandedOver;
-  const engine = openEngine();
+  const engine = await openEngine();
   return withSession(engine, options, async (session, cancelled) => {
     for (const { hookId, event, running } of jobs) {
       const due = session
@@ -144,7 +153,7 @@ export async function serveAgent([id, ...rest]: string[]): Promise<number> {
   const agent = AGENTS.find((known) => known.id === id);
   if (!agent || rest.length > 0)
     throw new Error(`Use "hookline relay ${AGENTS.map((one) => one.id).join('|')}".`);
-  const engine = openEngine();
+  const engine = await openEngine();
   await relay(agent, {
     engine,
     env: process.env,

@@ -56,7 +56,7 @@ export function browseHooks(services: Services, files: HookFiles): void {
     title: `Hooks › ${placed.hook.event} › ${number}`,
     items() {
       const gate = engine.gate();
-      const { id, matcher, options, source, scripts, risks } = factsOf(placed, gate, catalog.folders);
+      const { id, matcher, options, source, watches, risks } = factsOf(placed, gate, catalog.folders);
       const now = catalog.hook(id);
       const { badge = 'Active' } = (now && catalog.status().hooks.get(now)) ?? { badge: 'No longer there' };
       const on = gate.decisions.isOn(id);
@@ -69,7 +69,7 @@ export function browseHooks(services: Services, files: HookFiles): void {
         { label: 'Command', detail: labelText(shownCommand(placed.hook)) },
         fact('Matcher', matcher),
         ...options.map(([label, value]) => fact(label, value)),
-        fact('Watched script', scripts.join(', ') || 'none'),
+        fact('Watched script', watches || 'none'),
         ...(risks.length > 0 ? [fact('Risks', risks.join(', '))] : []),
         fact('State', badge),
         {

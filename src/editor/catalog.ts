@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import * as vscode from 'vscode';
 import { realPath } from '../base/paths';
 import { Signal } from '../base/signal';
@@ -11,8 +12,8 @@ import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sourc
 import { type AgentAdapter, alertsAbout } from '../relay/adapter';
 import type { Connection } from '../relay/connection';
 import { type Status, statusFrom } from '../status/hookStatus';
-import { limitedTo, workspaceGroups } from '../status/workspace';
-import type { ChatTrust } from '../trust/gate';
+import { chatFoldersOf, limitedTo, workspaceGroups } from '../status/workspace';
+import { type ChatTrust, signatureOfCode } from '../trust/gate';
 import { type Review, reviewOf } from '../trust/review';
 import type { DecisionStore } from '../trust/store';
 import { RESTRICTED } from './messages';
@@ -35,6 +36,8 @@ export class Catalog implements vscode.Disposable {
   /** Set while a change is announced, so that its listeners share one check of each group. */
   private checked?: Map<Group, Problem[]>;
   private soon?: NodeJS.Timeout;
+  /** Looks never overlap, and of those that are asked for meanwhile one is enough. */
+  private readonly looks = new PQueue({ concurrency: 1 });
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -43,9 +46,9 @@ export class Catalog implements vscode.Disposable {
     private readonly connections: Connection[],
     private readonly recentEvents: RecentEvents,
   ) {
-    const timer = setInterval(() => this.look(), LOOK_EVERY_MS);
+    const timer = setInterval(() => void this.lookAtCode(), LOOK_EVERY_MS);
     const lookSoon = (): void => {
-      this.soon ??= setTimeout(() => this.look());
+      this.soon ??= setTimeout(() => void this.lookAtCode());
     };
     this.subscriptions = vscode.Disposable.from(
       { dispose: () => clearInterval(timer) },
@@ -97,7 +100,7 @@ export class Catalog implements vscode.Disposable {
   /** Whether "Stop trusting" has anything to end. */
   canStopTrusting(group: Group): boolean {
     if (!needsTrust(group)) return false;
-    return this.engine.gate().trustOf(group) !== 'untrusted' || this.runsInFullAccess(group);
+    return this.engine.gate().decisions.hasTrustIn(group.key) || this.runsInFullAccess(group);
   }
 
   hooks(): PlacedHook[] {
@@ -158,13 +161,22 @@ export class Catalog implements vscode.Disposable {
   rescan(): void {
     this.engine.loader.forget();
     this.seen = [];
-    this.look();
+    void this.lookAtCode();
   }
 
-  /** Announces a change, if there is one. */
-  look(): void {
-    clearTimeout(this.soon);
+  private async lookAtCode(): Promise<void> {
     this.soon = undefined;
+    if (this.looks.size > 0) return;
+    await this.looks.add(async () => {
+      await this.engine.ready;
+      for (const group of this.groups())
+        await this.engine.gate().look(hooksOf(group), chatFoldersOf(group, this.folders));
+      this.look();
+    });
+  }
+
+  /** Announces a change, if there is one. The hooks' code is taken as it last was. */
+  look(): void {
     const gate = this.engine.gate();
     const { folders } = this;
     const groups = this.groups();
@@ -174,9 +186,9 @@ export class Catalog implements vscode.Disposable {
       ...this.connectedAgents().flatMap((agent) => [agent, ...alertsAbout(agent, groups)]),
       ...groups,
       ...groups.filter((group) => this.runsInFullAccess(group)),
-      ...groups
-        .flatMap((group) => gate.allScriptsOf(group, limitedTo(group) ?? folders))
-        .map(({ hash }) => hash),
+      ...groups.flatMap((group) =>
+        gate.partsOf(hooksOf(group), chatFoldersOf(group, folders)).map(signatureOfCode),
+      ),
     ];
     if (now.length === this.seen.length && now.every((part, index) => part === this.seen[index])) return;
     this.seen = now;
@@ -192,6 +204,7 @@ export class Catalog implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.soon);
+    this.looks.pause();
     this.subscriptions.dispose();
   }
 }

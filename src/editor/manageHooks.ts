@@ -11,10 +11,7 @@ import type { TrustFlow } from './trust/trustFlow';
 export const MANAGE_HOOKS_TOOL = 'hookline_manageHooks';
 
 export function hookManager(services: Services, flow: TrustFlow, folder: string | undefined): HookManager {
-  return new HookManager(
-    { ...services, expectTrust: ({ group, fingerprint }) => flow.postpone(group.key, fingerprint) },
-    folder,
-  );
+  return new HookManager({ ...services, expectTrust: ({ ticket }) => flow.postpone(ticket) }, folder);
 }
 
 /** Other agents get a modal, since auto-approve would skip a tool confirmation. */

@@ -1,7 +1,6 @@
 import { hostname } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { Blobs } from '../base/blobs';
 import { realPath } from '../base/paths';
 import type { Slot } from '../base/values';
 import { Engine } from '../engine/engine';
@@ -17,6 +16,7 @@ import { Connection } from '../relay/connection';
 import { Approvals } from '../trust/approvals';
 import { readSettings, type Settings } from '../trust/decisions';
 import { Ledger } from '../trust/ledger';
+import { migrateTrust } from '../trust/migration';
 import { DecisionStore } from '../trust/store';
 import { Catalog } from './catalog';
 import { RESTRICTED } from './messages';
@@ -43,12 +43,13 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const host = vscode.env.remoteName ? `${vscode.env.remoteName}:${hostname()}` : 'local';
   const store = new DecisionStore(
     new Ledger(places),
-    slot(context.globalState, `decisions:${host}`),
+    [`decisions-2:${host}`, `decisions:${host}`].map((key) => slot(context.globalState, key)),
     settings(),
   );
   const helper = new HelperRunner(context.asAbsolutePath('dist/helper.js'), process.env);
   const engine = new Engine(places, store, unlessRestricted(helper));
-  const approvals = new Approvals(store, engine.gate, new Blobs(path.join(storage, 'approved')));
+  const approvals = new Approvals(store, engine.gate, places);
+  engine.ready = migrateTrust(engine, approvals, path.join(storage, 'approved'));
   const installation = { places, runtime: process.execPath, extensionDir: context.extensionPath };
   const connections = AGENTS.map((agent) => new Connection(agent, installation, process.env));
   const recentEvents = new RecentEvents();

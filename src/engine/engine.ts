@@ -66,6 +66,9 @@ export class Engine {
     this.sandbox = new Sandbox(runner, [places.home, places.hooklineHome, places.claudeHome]);
   }
 
+  /** Events wait for this: the migration of stored trust. */
+  ready?: Promise<unknown>;
+
   /** The folders that are open in this window. */
   openFolders: () => string[] = () => [];
 

@@ -2,6 +2,7 @@
 // It starts nothing and changes nothing, so Test and the diagnosis can ask it too.
 import path from 'node:path';
 import type { HookEvent, Notice, WithheldHook } from '../api';
+import { hash } from '../base/hash';
 import { count } from '../base/text';
 import { addIfNew, memoize } from '../base/values';
 import { kindOf, subjectOf, toolOf } from '../hooks/events';
@@ -12,6 +13,7 @@ import { type Ruling, rulingsOn } from '../hooks/match/rules';
 import { isMatch, type Match, matchAgainst, triggerFault } from '../hooks/match/trigger';
 import { redactOutput, shownCommand } from '../hooks/redact';
 import {
+  folderOfKey,
   type Group,
   hooksOf,
   hooksOn,
@@ -24,9 +26,9 @@ import {
 } from '../hooks/sources/group';
 import { faultMessage } from '../trust/decisions';
 import { hooksSignature } from '../trust/fingerprint';
-import { type ChatTrust, type Gate, HOLDS, isWithheld } from '../trust/gate';
+import { type ChatTrust, type CheckedScript, type Gate, HOLDS, isWithheld } from '../trust/gate';
 import { type Lapse, lapsesOf, liftedRules } from '../trust/lapses';
-import { awaitsTrust } from '../trust/review';
+import { awaitsTrust, someNames } from '../trust/review';
 
 const MAX_PROBLEMS_TOLD = 5;
 
@@ -272,8 +274,9 @@ function withheldHook(
 
   if (reason === 'script-changed') {
     const scripts = gate.scriptsOf(placed, chat.folder).filter((script) => !script.approved);
-    const change = scripts.map((script) => script.path + script.hash).join();
-    const cause = `${scripts.map(({ name }) => name).join(', ')} has content that you have not approved`;
+    const change = hash(scripts.map((script) => script.path + script.hash).join());
+    const cause =
+      scripts.find((script) => script.fault)?.fault?.replace(/^A/, 'a') ?? unapprovedCause(scripts, group);
     const text = `It will not run, because ${cause}.`;
     return [
       { ...listed, note: { kind: 'withheld', text, hook, once: change + label } },
@@ -286,6 +289,17 @@ function withheldHook(
   if (chat.fingerprints?.length && group.kind === 'folder')
     return [...told, ...lapsed('the hooks do not match the fingerprint given')];
   return told;
+}
+
+function unapprovedCause(scripts: CheckedScript[], group: Group): string {
+  const [one, names] = [scripts.length === 1, someNames(scripts)];
+  const folder = scripts
+    .flatMap(({ owner }) => (owner === group.key ? [] : (folderOfKey(owner) ?? [])))
+    .at(0);
+  const what = folder === undefined ? names : `${names} in ${folder}`;
+  return scripts.every(({ state }) => state === 'deleted')
+    ? `${what} ${one ? 'has' : 'have'} been deleted since you approved ${one ? 'it' : 'them'}`
+    : `${what} ${one ? 'has' : 'have'} content that you have not approved`;
 }
 
 function aboutLapse({ guard, cause, change }: Lapse, chat: ChatState): Finding {

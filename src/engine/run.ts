@@ -18,7 +18,7 @@ interface RunHost {
   /** Plans again for the same hook files, with the user's decisions as they are by now. */
   replan(event: HookEvent): Plan;
   /** Asks the gate afresh, so that a revocation or an edited script stops a hook that is still queued. */
-  mayStillRun(placed: PlacedHook): boolean;
+  mayStillRun(placed: PlacedHook): Promise<boolean>;
   /** Undefined if the hook has sent itself to the background. */
   execute(placed: PlacedHook, event: HookEvent): Promise<Execution | undefined>;
   /** Gives what went wrong, if the hook could not be queued. */
@@ -79,7 +79,8 @@ export async function run(first: Plan, host: RunHost): Promise<EventRecord> {
   async function take(index: number): Promise<HookRun | undefined> {
     const { placed, reason } = hooks[index] ?? {};
     if (!placed || reason !== 'ran' || host.signal?.aborted) return undefined;
-    if (record.started.size > 0 && !host.mayStillRun(placed)) return void follow(host.replan(record.event));
+    if (record.started.size > 0 && !(await host.mayStillRun(placed)))
+      return void follow(host.replan(record.event));
 
     const { event } = record;
     const isFirstStart = addIfNew(record.started, placed);

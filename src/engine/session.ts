@@ -16,11 +16,13 @@ import { kindOf, subjectOf, toolOf } from '../hooks/events';
 import { signatureOf } from '../hooks/hook';
 import { MAX_WAITING_ASYNC_HOOKS, SESSION_START_WAIT_MS } from '../hooks/limits';
 import { pathsNamedBy } from '../hooks/match/rules';
+import { isMatch } from '../hooks/match/trigger';
 import { redactOutput } from '../hooks/redact';
 import { folderKey, type Group, type PlacedHook } from '../hooks/sources/group';
 import type { OnCue, Released, Runner } from '../process/runner';
 import type { Settings } from '../trust/decisions';
-import type { Gate } from '../trust/gate';
+import { hooksSignature } from '../trust/fingerprint';
+import { type Gate, signatureOfCode } from '../trust/gate';
 import type { Engine, EventTrace, Run } from './engine';
 import { type ChatRuntime, execute, type Execution, withAbsolutePath } from './execute';
 import { fold, notesOf, noticeOf } from './fold';
@@ -40,7 +42,7 @@ export interface HookQuestion {
 
 /** What Hookline's own adapters may set, beyond what the public API offers. */
 export interface HookSessionOptions
-  extends Omit<SessionOptions, 'access'>, Pick<ChatState, 'fingerprints' | 'leavesToAgent'> {
+  extends Omit<SessionOptions, 'access'>, Pick<ChatState, 'fingerprints' | 'leavesToAgent' | 'canList'> {
   access?: Access;
   /** Puts a question to the user. Without it, every question is refused. */
   ask?(question: HookQuestion, signal?: AbortSignal): Promise<boolean>;
@@ -90,6 +92,7 @@ export class HookSession implements Session {
       acceptedLapses: this.acceptedLapses,
       fingerprints: options.fingerprints,
       leavesToAgent: options.leavesToAgent,
+      canList: options.canList,
     };
     this.files = new SessionFiles(engine.places);
     this.transcript = new Transcript(this.files, { sessionId: this.id, cwd: this.chat.cwd }, (text) =>
@@ -160,7 +163,7 @@ export class HookSession implements Session {
     // A guard that was approved or repaired while the question waited has yet to check the step.
     const ran = new Set([...started].map(({ hook }) => signatureOf(hook)));
     if (
-      this.plan(event).hooks.some(
+      (await this.planAfresh(event)).hooks.some(
         ({ placed, reason }) => reason === 'ran' && !ran.has(signatureOf(placed.hook)),
       )
     ) {
@@ -196,7 +199,7 @@ export class HookSession implements Session {
     }));
   }
 
-  /** The plan for the event as hooks are to see it. Without `groups`, the hook files are read afresh. */
+  /** The plan for the event as hooks are to see it, with their code as it last was. Without `groups`, the hook files are read afresh. */
   plan(given: HookEvent, groups = this.groupsFor(given)): Plan {
     const event = { ...given };
     if ('tool_input' in event) event.tool_input = withAbsolutePath(event.tool_input, this.chat.cwd);
@@ -205,6 +208,18 @@ export class HookSession implements Session {
       Object.assign(event, { stop_hook_active: active && this.settings.hookPowers === 'full' });
     }
     return plan(event, groups, this.engine.gate(), this.chat);
+  }
+
+  /** The same, after a look at the code of the hooks that apply. */
+  async planAfresh(event: HookEvent, groups = this.groupsFor(event)): Promise<Plan> {
+    await this.engine.ready;
+    const last = this.plan(event, groups);
+    const due = last.hooks.flatMap(({ placed, match, reason }) =>
+      isMatch(match) && ['ran', 'duplicate', 'script-changed'].includes(reason) ? placed : [],
+    );
+    const gate = this.engine.gate();
+    const changed = await gate.look(due, [this.folder]);
+    return changed || gate !== this.engine.gate() ? this.plan(event, groups) : last;
   }
 
   /** The chat's groups. A call on a file in another project passes that project's guards too. */
@@ -293,7 +308,7 @@ export class HookSession implements Session {
     if (this.engine.asyncHooks.size >= MAX_WAITING_ASYNC_HOOKS)
       return [{ kind: 'failure', text: 'Could not run: too many async hooks are waiting.', hook }];
     void this.engine.asyncHooks.add(async () => {
-      if (this.mayRun(placed)) await this.execute(placed, event, signal);
+      if (await this.mayRun(placed)) await this.execute(placed, event, signal);
     });
     return [];
   }
@@ -307,7 +322,7 @@ export class HookSession implements Session {
     const { engine, options, chat } = this;
     // Read once, so that what runs is what was checked.
     const groups = this.groupsFor(event);
-    const first = this.plan(event, groups);
+    const first = await this.planAfresh(event, groups);
     this.transcript.beforeEvent(first.event, this.settings.shareTranscript && !options.singleEvent);
     const record = await run(first, {
       chat,
@@ -350,7 +365,8 @@ export class HookSession implements Session {
     this.options.onRun?.(entry);
   }
 
-  private mayRun(placed: PlacedHook): boolean {
+  private async mayRun(placed: PlacedHook): Promise<boolean> {
+    await this.engine.gate().look([placed], [this.folder]);
     return this.engine.gate().holdsIn(this.chat)(placed) === undefined;
   }
 
@@ -373,7 +389,8 @@ export class HookSession implements Session {
 
   private announceIfUntrusted(placed: PlacedHook, gate: Gate): void {
     if (this.access !== 'full' || !gate.trustHold(placed, this.folder)) return;
-    if (addIfNew(this.told, gate.fingerprint(placed.group, [this.folder ?? this.chat.cwd])))
+    const code = gate.partsOf([placed], [this.folder]).map(signatureOfCode);
+    if (addIfNew(this.told, hooksSignature(placed.group) + code.join()))
       this.options.onFullAccess?.(placed.group);
   }
 

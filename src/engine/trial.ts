@@ -4,7 +4,7 @@ import type { Hook } from '../hooks/hook';
 import { isMatch, type Match } from '../hooks/match/trigger';
 import type { PlacedHook } from '../hooks/sources/group';
 import type { JobResult } from '../process/runner';
-import { type Hold, HOLDS } from '../trust/gate';
+import { type Hold, HOLDS, signatureOfCode } from '../trust/gate';
 import type { Answer } from './answer';
 import type { Engine } from './engine';
 import { notesOf } from './fold';
@@ -42,17 +42,15 @@ export async function tryHook(
     test: true,
     singleEvent: true,
   });
-  const { event, hooks } = session.plan(given, [placed.group]);
+  const { event, hooks } = await session.planAfresh(given, [placed.group]);
   const { match = 'matcher', reason } = hooks.find((planned) => planned.placed === placed) ?? {};
   if (!isMatch(match)) return { match };
 
   const scriptsNow = (): string => {
     const gate = engine.gate();
     if (!gate.decisions.runHooks) throw new Error('"Run hooks" is off, so no hook runs.');
-    return gate
-      .scriptsOf(placed, session.folder)
-      .map((script) => script.hash)
-      .join();
+    gate.lookNow([placed], [session.folder]);
+    return gate.partsOf([placed], [session.folder]).map(signatureOfCode).join();
   };
   const scripts = scriptsNow();
   // Of a hook that is both switched off and untrusted, the latter matters more to whoever approves it.

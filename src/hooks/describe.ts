@@ -23,6 +23,7 @@ export function hookOptions(
     ['timeout', hook.timeoutMs !== DEFAULT_TIMEOUT_MS && `${hook.timeoutMs / 1000} s`],
     ['async', hook.async && 'true'],
     ['onFailure', hook.onFailure === 'block' && 'block'],
+    ['watch', hook.watch?.join(', ')],
     ['status', hook.statusMessage],
   ];
   return options.flatMap(([label, value]) => (value ? [[label, visibleLine(show(value))]] : []));

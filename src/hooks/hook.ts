@@ -24,6 +24,8 @@ export interface Behaviour extends Trigger {
   statusMessage?: string;
   async: boolean;
   onFailure: 'continue' | 'block';
+  /** Globs of further files whose content needs approval. */
+  watch?: string[];
   /** Stdin also carries `toolName` and `toolInput`. */
   camelCaseInput?: boolean;
   /** Every non-zero exit blocks, with all output as the reason. */

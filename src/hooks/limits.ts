@@ -7,3 +7,5 @@ export const MAX_ASYNC_HOOKS = 16;
 export const MAX_WAITING_ASYNC_HOOKS = 256;
 export const DEFAULT_TIMEOUT_MS = 600_000;
 export const SESSION_START_WAIT_MS = 2000;
+
+export const MAX_WATCHED_FILES = 10_000;

@@ -4,7 +4,7 @@ import { parseShell, toWord } from './shell/line';
 import { cut, visibleLine } from '../base/text';
 import { memoize } from '../base/values';
 
-const MASK = '[redacted]';
+export const MASK = '[redacted]';
 const MAX_SHOWN_CHARS = 400;
 
 type Span = [start: number, end: number];

@@ -1,21 +1,25 @@
 import { diffArrays } from 'diff';
 import type { Blobs } from '../base/blobs';
 import { DIFF_TIME_MS, hunksBetween } from '../base/diff';
+import { decodeText } from '../base/files';
 import { visibleLine, visibleText } from '../base/text';
 import { entryOf } from '../hooks/describe';
 import { signatureOf } from '../hooks/hook';
+import { MASK } from '../hooks/redact';
+import { MISSING } from '../trust/code/disk';
+import { bytesOf } from '../trust/code/watch';
 import type { Decisions } from '../trust/decisions';
+import { grantOf } from '../trust/fingerprint';
 import type { CheckedScript } from '../trust/gate';
 import { isException } from '../trust/lapses';
 import { type Listing, type Review, settingEntries } from '../trust/review';
-import { MISSING } from '../trust/watchedScripts';
 
 interface DiffLine {
   kind: 'added' | 'removed' | 'same' | 'gap';
   text: string;
 }
 
-interface FileChange {
+export interface FileChange {
   name: string;
   lines: DiffLine[];
 }
@@ -32,7 +36,7 @@ export async function hookChanges(
   decisions: Decisions,
   blobs: Blobs,
 ): Promise<FileChange[]> {
-  const grant = decisions.grant(group.key)?.value;
+  const grant = grantOf(group, decisions)?.value;
   if (!grant) return [];
   const listing = JSON.parse((await blobs.get(grant.listing))?.toString() ?? '[]') as Listing;
 
@@ -55,10 +59,15 @@ export async function hookChanges(
     }));
     const now = [
       ...settingEntries(content).map((text) => ({ text, key: text })),
-      ...(content?.hooks ?? []).map((hook) => ({ text: entryOf(hook), key: signatureOf(hook) })),
+      ...(content?.hooks ?? []).map((hook) => ({ text: entryOf(hook, 'redacted'), key: signatureOf(hook) })),
     ];
 
     const lines = diffEntries(before, now);
+    if (lines.some(({ text }) => text.includes(MASK)))
+      lines.push({
+        kind: 'gap',
+        text: 'Secrets are left out here. The list of hooks has each command whole.',
+      });
     return lines.length > 0 ? [{ name, lines }] : [];
   });
   return ruleLines.length > 0 ? [...files, { name: 'Rules', lines: ruleLines }] : files;
@@ -74,26 +83,40 @@ function diffEntries(before: Entry[], now: Entry[]): DiffLine[] {
     .flatMap(({ added, value }) => mark(added ? 'added' : 'removed', value));
 }
 
-/** How a script differs from the content last approved; all of it, if none was. */
+/** How a script differs from the content last approved. One that is new or unchanged is given whole. */
 export async function scriptChange(
   script: CheckedScript,
   decisions: Decisions,
   blobs: Blobs,
 ): Promise<FileChange> {
-  const [approved] = decisions.approvedContents(script.owner, script.name);
-  const before = approved === undefined ? undefined : await blobs.get(approved);
+  const { hash: now, state } = script;
   const name = visibleLine(script.name);
-  if (script.hash === MISSING && !before)
-    return { name, lines: linesOf('gap', ['This script does not exist.']) };
-  if (script.hash !== MISSING && (!script.bytes || script.bytes.includes(0))) {
-    return {
-      name,
-      lines: linesOf('gap', [
-        'This file is binary, too large or unreadable, so its content cannot be shown.',
-      ]),
-    };
+  const note = (text: string): FileChange => ({ name, lines: linesOf('gap', [text]) });
+  const last = decisions.approvedContents(script.owner, script.name).find((one) => one !== MISSING);
+  const before = script.approved || last === undefined ? undefined : await blobs.get(last);
+  const bytes = bytesOf(script);
+  if (now === MISSING && !before)
+    return note(state === 'deleted' ? 'This file has been deleted.' : 'This file does not exist.');
+  if (now !== MISSING && (!bytes || decodeText(bytes).includes('\0')))
+    return note('This file is binary, too large or unreadable, or has changed again, so it cannot be shown.');
+
+  const text = decodeText(bytes ?? Buffer.alloc(0));
+  if (before) {
+    const lines = diffText(decodeText(before), text);
+    return lines.length > 0 ? { name, lines } : note('Only its encoding or byte-order mark has changed.');
   }
-  return { name, lines: diffText(before?.toString() ?? '', script.bytes?.toString() ?? '') };
+  const lost = state === 'changed' ? ['The approved content was not kept, so this is all of it.'] : [];
+  const whole =
+    text === ''
+      ? linesOf('gap', ['This file is empty.'])
+      : linesOf(
+          'same',
+          text
+            .replace(/\r?\n$/, '')
+            .split(/\r?\n/)
+            .map(visibleText),
+        );
+  return { name, lines: [...linesOf('gap', lost), ...whole] };
 }
 
 function diffText(before: string, now: string): DiffLine[] {
@@ -105,8 +128,7 @@ function diffText(before: string, now: string): DiffLine[] {
 }
 
 function patchLine(line: string): DiffLine[] {
-  // Such a line only notes that the file does not end in a line break.
-  if (line.startsWith('\\')) return [];
+  if (line.startsWith('\\')) return linesOf('gap', ['No line break at the end of the file']);
   const text = line.slice(1);
   if (line.startsWith('+')) return [{ kind: 'added', text }];
   return [{ kind: line.startsWith('-') ? 'removed' : 'same', text }];

@@ -5,6 +5,7 @@ import { hookOptions, matcherLabel } from '../hooks/describe';
 import { redactOutput } from '../hooks/redact';
 import type { PlacedHook } from '../hooks/sources/group';
 import type { Gate } from '../trust/gate';
+import { someNames } from '../trust/review';
 import { chatFoldersOf } from './workspace';
 
 const writtenFacts = memoize(({ file, hook }: PlacedHook) => ({
@@ -17,15 +18,16 @@ const writtenFacts = memoize(({ file, hook }: PlacedHook) => ({
 
 interface HookFacts extends ReturnType<typeof writtenFacts> {
   id: string;
-  scripts: string[];
+  /** Empty if no code is watched. */
+  watches: string;
 }
 
 /** What is said about a hook in the list, the review and the picker alike. */
 export function factsOf(placed: PlacedHook, gate: Gate, folders: string[]): HookFacts {
-  const scripts = chatFoldersOf(placed.group, folders).flatMap((folder) => gate.watchedBy(placed, folder));
+  const scripts = gate.partsOf([placed], chatFoldersOf(placed.group, folders)).flat();
   return {
     id: gate.idOf(placed),
     ...writtenFacts(placed),
-    scripts: [...new Set(scripts.map((script) => visibleLine(script.name)))],
+    watches: someNames(scripts),
   };
 }

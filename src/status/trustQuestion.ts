@@ -1,9 +1,9 @@
 import { count, cut, visibleLine } from '../base/text';
 import { hookLine } from '../hooks/describe';
 import { redactOutput } from '../hooks/redact';
-import { hooksOf } from '../hooks/sources/group';
+import { folderOfKey, hooksOf } from '../hooks/sources/group';
 import type { TrustState } from '../trust/gate';
-import type { Review } from '../trust/review';
+import { type Review, someNames } from '../trust/review';
 
 export const TRUST_LABELS: Record<TrustState, string> = {
   trusted: 'Trusted',
@@ -20,53 +20,81 @@ interface TrustQuestion {
   lines: string[];
   /** Whether the lines show every hook whole. If not, Trust must open the full list first. */
   complete: boolean;
+  /** What a yes is called. */
+  action: 'Trust' | 'Approve' | 'Accept';
 }
 
-export function trustQuestion({ group, trust, scripts, liftedRules }: Review): TrustQuestion {
+export function trustQuestion(review: Review): TrustQuestion {
+  const { group, trust, fault } = review;
   const hooks = hooksOf(group).map(({ hook }) => hook);
+  const name = visibleLine(group.title);
+  const place = group.kind === 'plugin' ? `The plugin ${name}` : visibleLine(group.path);
+  const onReview = { lines: [], complete: false };
+  if (fault !== undefined)
+    return {
+      ...onReview,
+      title: `The hooks in ${name} cannot be trusted`,
+      body: `${visibleLine(fault)}.`,
+      action: 'Trust',
+    };
+  if (trust === 'trusted') return { ...onReview, ...aboutChange(review, name, place) };
+  if (hooks.length === 0) {
+    const body = `${place} no longer has them. Until you accept that, you are asked about the steps that its guards covered.`;
+    return { ...onReview, title: `The hooks that you trusted in ${name} are gone`, body, action: 'Accept' };
+  }
+
   const whole = hooks.slice(0, MAX_LINES).map(hookLine);
   const lines = whole.map((line) => cut(line, MAX_LINE_CHARS));
+  const folders = otherFoldersOf(review);
   // A change is trusted only on its diff.
   const complete =
     trust === 'untrusted' && hooks.length <= MAX_LINES && lines.every((line, index) => line === whole[index]);
   if (hooks.length > MAX_LINES) lines.push(`and ${hooks.length - MAX_LINES} more`);
-
-  const [name, place] = [visibleLine(group.title), visibleLine(group.path)];
-  if (trust === 'trusted') {
-    const changed = scripts.filter((script) => !script.approved).map((script) => visibleLine(script.name));
-    if (changed.length === 0) {
-      const rules = cut(
-        liftedRules.map(({ text }) => visibleLine(redactOutput(text))).join(', '),
-        MAX_LINE_CHARS,
-      );
-      const body = `Until you accept that, you are asked about the steps that they covered: ${rules}.`;
-      return {
-        title: `${count(liftedRules.length, 'rule')} lifted in ${name}`,
-        body,
-        lines: [],
-        complete: false,
-      };
-    }
-    const body = `Hooks that start ${cut(changed.join(', '), MAX_LINE_CHARS)} are withheld until you approve the content.`;
-    return {
-      title: `${count(changed.length, 'hook script')} changed in ${name}`,
-      body,
-      lines: [],
-      complete: false,
-    };
-  }
-  if (hooks.length === 0) {
-    const body = `${place} no longer has them. Until you accept that, you are asked about the steps that its guards covered.`;
-    return { title: `The hooks that you trusted in ${name} are gone`, body, lines, complete };
-  }
   const one = hooks.length === 1;
   return {
     title:
       trust === 'changed'
         ? `The hooks in ${name} changed since you trusted them`
         : `Trust the ${one ? 'hook' : 'hooks'} in ${name}?`,
-    body: `${place} has ${count(hooks.length, 'hook')}. ${one ? 'It runs' : 'They run'} commands on this computer automatically.`,
+    body: `${place} has ${count(hooks.length, 'hook')}. ${one ? 'It runs' : 'They run'} commands on this computer automatically${folders && `, and with them code of ${folders}`}.`,
     lines,
     complete,
+    action: 'Trust',
   };
+}
+
+function aboutChange(
+  review: Review,
+  name: string,
+  place: string,
+): Pick<TrustQuestion, 'title' | 'body' | 'action'> {
+  const changed = review.scripts.filter((script) => !script.approved);
+  if (changed.length === 0) {
+    const rules = cut(
+      review.liftedRules.map(({ text }) => visibleLine(redactOutput(text))).join(', '),
+      MAX_LINE_CHARS,
+    );
+    return {
+      title: `${count(review.liftedRules.length, 'rule')} lifted in ${name}`,
+      body: `Until you accept that, you are asked about the steps that they covered in ${place}: ${rules}.`,
+      action: 'Accept',
+    };
+  }
+  const folders = otherFoldersOf(review);
+  const names = cut(someNames(changed), MAX_LINE_CHARS);
+  return {
+    title: folders
+      ? `Let hooks from "${name}" run code of ${folders}?`
+      : `${count(changed.length, 'hook script')} changed in ${name}`,
+    body: `${folders ? '' : `${place}: `}${folders ? 'Hooks' : 'hooks'} that may load ${names} are withheld until you approve the content.`,
+    action: 'Approve',
+  };
+}
+
+/** The folders, other than its own, whose code waits for approval with the group. */
+function otherFoldersOf({ group, scripts }: Review): string {
+  const owners = new Set(
+    scripts.flatMap(({ owner, approved }) => (approved || owner === group.key ? [] : owner)),
+  );
+  return [...owners].map((owner) => visibleLine(folderOfKey(owner) ?? owner)).join(' and ');
 }

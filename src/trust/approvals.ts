@@ -1,13 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Blobs } from '../base/blobs';
+import { Blobs } from '../base/blobs';
+import { type Places, statePath } from '../hooks/places';
 import { redactOutput } from '../hooks/redact';
 import { folderKey, type Group, type PlacedHook, rulesOf, standsFor } from '../hooks/sources/group';
-import { type Decisions, MASTER_SWITCH, subKey } from './decisions';
-import { fileSignature } from './fingerprint';
+import { MISSING } from './code/disk';
+import { bytesOf } from './code/watch';
+import { type Decisions, MASTER_SWITCH, subKey, switchOf } from './decisions';
+import { fileSignature, grantOf } from './fingerprint';
 import type { CheckedScript, Gate } from './gate';
 import { liftedRules } from './lapses';
-import type { Brought, Change } from './records';
-import { listingOf, type Review } from './review';
+import { type Brought, type Change, type Grant, MIGRATED } from './records';
+import { lastRevocation, listingOf, type Review } from './review';
 import type { DecisionStore } from './store';
 
 const MAX_APPROVED_CONTENTS = 10;
@@ -15,20 +18,29 @@ const NOTHING_BROUGHT: Brought = { rules: [], plugins: [] };
 
 /** Everything the user can decide. Each method rejects if the decision could not be stored. */
 export class Approvals {
+  /** Approved code and listings, kept to show what changed. */
+  readonly blobs: Blobs;
+
   constructor(
     private readonly store: DecisionStore,
     private readonly gate: () => Gate,
-    /** Approved scripts and listings, kept to show what changed. */
-    readonly blobs: Blobs,
-  ) {}
+    places: Places,
+  ) {
+    this.blobs = new Blobs(statePath(places, 'approved'), 'quick');
+  }
 
   /** Approves what the review holds, whatever is on disk by now. */
-  async trust({ group, scripts, trust }: Review): Promise<void> {
+  async trust(review: Review, by?: Grant['by']): Promise<void> {
+    const { group, trust, fault } = review;
+    if (fault !== undefined) throw new Error(`${fault}.`);
+    const scripts = await this.keep(review.scripts);
+    const listing = await this.blobs.put(JSON.stringify(listingOf(group)));
     const decisions = this.store.current();
+    if (lastRevocation(review, decisions) > review.revokedAt)
+      throw new Error('Trust was revoked after this was shown, so nothing was trusted.');
     const brought = broughtWith(group, decisions);
-    if (trust === 'trusted' || group.dropped)
-      return this.store.decide({ scripts: await this.keep(scripts), brought });
-    const earlier = decisions.grant(group.key)?.value.files ?? [];
+    if (trust === 'trusted' || group.dropped) return this.store.decide({ scripts, brought });
+    const earlier = grantOf(group, decisions)?.value.files ?? [];
     const files = group.files.flatMap((file) => {
       // Its hooks were not shown, so only what was approved before stays approved.
       if (file.content?.readable === false) return earlier.filter(({ name }) => standsFor(file, name));
@@ -40,13 +52,13 @@ export class Approvals {
       return signature ? [{ name: file.name, signature, hooks }] : [];
     });
     const rosters = this.gate().ids.rostersOf(group, decisions);
-    const listing = await this.blobs.put(JSON.stringify(listingOf(group)));
-    await this.store.decide({
-      grants: { [group.key]: { files, listing } },
-      scripts: await this.keep(scripts),
-      rosters,
-      brought,
-    });
+    await this.store.decide({ grants: { [group.key]: { files, listing, by } }, scripts, rosters, brought });
+  }
+
+  /** Ends the migration from format 1. */
+  async adopt(scripts: CheckedScript[]): Promise<void> {
+    const kept = await this.keep(scripts.map((script) => ({ ...script, joined: false })));
+    await this.store.decide({ scripts: kept, settings: { [MIGRATED]: true } });
   }
 
   /** Notes the rules and plugins that trusted groups have gained, so that those too are missed when they go. */
@@ -72,22 +84,26 @@ export class Approvals {
 
   setSwitch(placed: PlacedHook, on: boolean): Promise<void> {
     return this.store.decide({
-      switches: { [this.gate().idOf(placed)]: on },
+      switches: { [switchOf(this.gate().idOf(placed))]: on },
       rosters: this.gate().ids.rostersOf(placed.group, this.store.current()),
     });
   }
 
   private async keep(scripts: CheckedScript[]): Promise<Change['scripts']> {
-    // A variable often holds a secret, so only its hash is kept.
-    await Promise.all(
-      scripts.flatMap(({ bytes, value }) => (bytes && value === undefined ? [this.blobs.put(bytes)] : [])),
-    );
+    // A script that does not exist yet has nothing to approve, but its absence is remembered.
+    const due = scripts.filter(({ approved, hash }) => !approved || hash === MISSING);
+    for (const script of due) {
+      const bytes = script.secret ? undefined : bytesOf(script);
+      if (bytes) await this.blobs.put(bytes);
+    }
     const decisions = this.store.current();
     return Object.fromEntries(
-      scripts.map(({ owner, name, hash }) => [
-        subKey(owner, name),
-        [...new Set([hash, ...decisions.approvedContents(owner, name)])].slice(0, MAX_APPROVED_CONTENTS),
-      ]),
+      due.map(({ owner, name, hash, joined }) => {
+        const earlier = decisions.approvedContents(owner, name);
+        // So that going back to a branch without the file does not ask again.
+        const before = earlier.length === 0 && joined ? [MISSING] : earlier;
+        return [subKey(owner, name), [...new Set([hash, ...before])].slice(0, MAX_APPROVED_CONTENTS)];
+      }),
     );
   }
 }

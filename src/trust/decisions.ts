@@ -1,5 +1,17 @@
-import { folderKey } from '../hooks/sources/group';
-import type { Brought, Change, Entry, Grant, Records, Roster } from './records';
+import path from 'node:path';
+import { gitRootOf, isInside, mainCheckoutOf } from '../base/paths';
+import { getOrAdd } from '../base/values';
+import { folderOfKey } from '../hooks/sources/group';
+import {
+  type Brought,
+  type Change,
+  type Entry,
+  type Grant,
+  MIGRATED,
+  type Records,
+  type Roster,
+  type Stored,
+} from './records';
 
 export type HookPowers = 'full' | 'limited';
 
@@ -34,14 +46,35 @@ export function subKey(groupKey: string, name: string): string {
   return `${groupKey}\n${name}`;
 }
 
+/** A worktree's hook has an id of its own, and behind it the switch of its main checkout's hook. */
+export function switchOf(hookId: string): string {
+  return hookId.split('@')[0] ?? hookId;
+}
+
+function keyInMainCheckout(groupKey: string): string[] {
+  const [, kind, place = ''] = /^(folder|plugin):(.*)$/s.exec(groupKey) ?? [];
+  const root = path.isAbsolute(place) ? gitRootOf(place) : undefined;
+  const main = root && mainCheckoutOf(root);
+  return main ? [`${kind}:${path.join(main, path.relative(root, place))}`] : [];
+}
+
 /** What the user has decided, at one moment. */
 export class Decisions {
+  readonly records: Records;
+  /** Set when stored trust cannot be read. Nothing is trusted then. */
+  readonly fault?: string;
+  readonly awaitsMigration: boolean;
+  private readonly keys = new Map<string, string[]>();
+  private names?: Map<string, string[]>;
+
   constructor(
-    readonly records: Records,
+    { records, fault, hasOldTrust = false }: Stored,
     readonly settings: Settings,
-    /** Set when stored trust cannot be read. Nothing is trusted then. */
-    readonly fault?: string,
-  ) {}
+  ) {
+    this.records = records;
+    this.fault = fault;
+    this.awaitsMigration = hasOldTrust && fault === undefined && !records.settings[MIGRATED];
+  }
 
   get runHooks(): boolean {
     return this.isOn(MASTER_SWITCH);
@@ -49,28 +82,64 @@ export class Decisions {
 
   /** The folders that have been open in the editor, or have been trusted. */
   get folders(): string[] {
-    const prefix = folderKey('');
-    const trusted = Object.keys(this.records.grants).flatMap((key) =>
-      key.startsWith(prefix) ? [key.slice(prefix.length)] : [],
-    );
+    const trusted = Object.keys(this.records.grants).flatMap((key) => folderOfKey(key) ?? []);
     return [...new Set([...Object.keys(this.records.folders), ...trusted])];
   }
 
   isOn(hookId: string): boolean {
-    return this.records.switches[hookId]?.value ?? true;
+    return this.records.switches[switchOf(hookId)]?.value ?? true;
+  }
+
+  /** The group's key, and in a worktree that of the same group in the main checkout, whose decisions it shares. */
+  keysOf(groupKey: string): string[] {
+    return getOrAdd(this.keys, groupKey, () => [groupKey, ...keyInMainCheckout(groupKey)]);
+  }
+
+  /** Whether a worktree may be without this file of its main checkout: git leaves it behind, or the main checkout's hooks run there too. */
+  mayLack(groupKey: string, name: string): boolean {
+    const [own = '', main] = this.keysOf(groupKey).map(folderOfKey);
+    return main !== undefined && (name.includes('.local.') || isInside(main, own));
   }
 
   revokedAt(groupKey: string): number {
-    const { revocations } = this.records;
-    return Math.max(revocations[groupKey]?.at ?? 0, revocations[EVERY_GROUP]?.at ?? 0);
+    return Math.max(
+      ...[EVERY_GROUP, ...this.keysOf(groupKey)].map((key) => this.records.revocations[key]?.at ?? 0),
+    );
+  }
+
+  /** The group's own grant first. */
+  grants(groupKey: string): Entry<Grant>[] {
+    return this.keysOf(groupKey).flatMap((key) => this.unrevoked(groupKey, this.records.grants[key]) ?? []);
   }
 
   grant(groupKey: string): Entry<Grant> | undefined {
-    return this.unrevoked(groupKey, this.records.grants[groupKey]);
+    return this.grants(groupKey)[0];
   }
 
   approvedContents(groupKey: string, script: string): string[] {
-    return this.unrevoked(groupKey, this.records.scripts[subKey(groupKey, script)])?.value ?? [];
+    return this.keysOf(groupKey).flatMap(
+      (key) => this.unrevoked(groupKey, this.records.scripts[subKey(key, script)])?.value ?? [],
+    );
+  }
+
+  /** The files of a folder or plugin of which some content is approved. */
+  approvedNames(groupKey: string): string[] {
+    if (!this.names) {
+      this.names = new Map();
+      for (const key of Object.keys(this.records.scripts)) {
+        const at = key.indexOf('\n');
+        getOrAdd(this.names, key.slice(0, at), () => []).push(key.slice(at + 1));
+      }
+    }
+    const names = this.keysOf(groupKey).flatMap((key) =>
+      (this.names?.get(key) ?? []).filter((name) => key === groupKey || !this.mayLack(groupKey, name)),
+    );
+    return [...new Set(names)].filter((name) => this.approvedContents(groupKey, name).length > 0);
+  }
+
+  /** Whether a revocation would end anything. A folder without hooks may have code that other hooks start. */
+  hasTrustIn(groupKey: string): boolean {
+    return this.grant(groupKey) !== undefined || this.approvedNames(groupKey).length > 0;
   }
 
   brought(groupKey: string): Brought | undefined {

@@ -4,7 +4,9 @@ import type { HooksFile } from '../hooks/formats/hooksFile';
 import { signatureOf } from '../hooks/hook';
 import type { PermissionRule } from '../hooks/match/rules';
 import { type Group, standsFor } from '../hooks/sources/group';
-import type { Grant } from './records';
+import { MISSING } from './code/disk';
+import type { Decisions } from './decisions';
+import type { Entry, Grant } from './records';
 
 const signatureOfContent = memoize(({ hooks, settings }: HooksFile): string =>
   hooks.length === 0 && settings.disableAllHooks === undefined
@@ -17,13 +19,17 @@ export function fileSignature(content: HooksFile | undefined): string {
   return content ? signatureOfContent(content) : '';
 }
 
-/** Covers a group's hooks, file by file. */
-export const hooksSignature = memoize((group: Group): string => {
+/** Covers a group's hooks, file by file, wherever the group is. */
+const filesSignature = memoize((group: Group): string => {
   const files = group.files.map(({ name, content }) => [name, fileSignature(content)]);
-  return hash(JSON.stringify([group.key, files.filter(([, signature]) => signature !== '')]));
+  return hash(JSON.stringify([group.kind, files.filter(([, signature]) => signature !== '')]));
 });
 
-/** Names exactly what a Trust button approves: the hooks, the content of their scripts, and the loss of any rule. */
+export function hooksSignature(group: Group): string {
+  return `${group.key}\n${filesSignature(group)}`;
+}
+
+/** Names exactly what trust approves: the hooks, the content of their code, and the loss of any rule. */
 export function fingerprintOf(
   group: Group,
   scripts: { owner: string; name: string; hash: string }[],
@@ -31,11 +37,27 @@ export function fingerprintOf(
 ): string {
   return hash(
     JSON.stringify([
-      hooksSignature(group),
-      scripts.map(({ owner, name, hash }) => [owner, name, hash]),
+      filesSignature(group),
+      scripts.flatMap(({ owner, name, hash }) =>
+        hash === MISSING ? [] : [[owner === group.key, name, hash]],
+      ),
       ...liftedRules.map(({ kind, text }) => [kind, text]),
     ]),
   );
+}
+
+/** The grant that covers the group, or else the one that it has changed from. */
+export function grantOf(group: Group, decisions: Decisions): Entry<Grant> | undefined {
+  const grants = decisions.grants(group.key).map((grant) => {
+    if (grant === decisions.records.grants[group.key]) return grant;
+    const files = grant.value.files.filter(
+      ({ name }) =>
+        !decisions.mayLack(group.key, name) ||
+        group.files.some((file) => file.content && standsFor(file, name)),
+    );
+    return { ...grant, value: { ...grant.value, files } };
+  });
+  return grants.find(({ value }) => isCovered(group, value)) ?? grants[0];
 }
 
 /** Whether the grant covers the group as it is now. A file that cannot be read runs nothing, so it is left out. */

@@ -1,10 +1,14 @@
+import path from 'node:path';
+import { hash } from '../base/hash';
 import { memoize, uniqueBy } from '../base/values';
 import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sources/group';
-import type { Decisions, DecisionSource } from './decisions';
-import { fingerprintOf, isCovered } from './fingerprint';
+import { MISSING } from './code/disk';
+import type { Scan, WatchedScript } from './code/scan';
+import { CodeWatch, type HookIn } from './code/watch';
+import { type Decisions, type DecisionSource, subKey } from './decisions';
+import { fingerprintOf, grantOf, isCovered } from './fingerprint';
 import { HookIds } from './hookIds';
 import { liftedRules } from './lapses';
-import { MISSING, type ScriptContent, ScriptWatch, type WatchedScript } from './watchedScripts';
 
 export type TrustState = 'trusted' | 'untrusted' | 'changed';
 
@@ -26,62 +30,81 @@ export interface ChatTrust {
   revokedBeforeFullAccess?: number;
   /** Fingerprints that the caller vouches for. */
   fingerprints?: string[];
+  /** Whether the user has been shown the hooks that Full access lets run, or can be. */
+  canList?(group: Group): boolean;
 }
 
-export interface CheckedScript extends WatchedScript, ScriptContent {
+export interface CheckedScript extends WatchedScript {
   approved: boolean;
+  state: 'approved' | 'new' | 'changed' | 'deleted';
+  /** It is new among files that were approved without it. */
+  joined?: boolean;
 }
+
+/** The chat folders in which to take hooks; undefined stands for a chat without one. */
+type Folders = readonly (string | undefined)[];
 
 /** Gives a function that reads the user's decisions afresh. Call that again after any wait. */
 export function gateOn(source: DecisionSource, home: string): () => Gate {
-  const [ids, scripts] = [new HookIds(source), new ScriptWatch(home)];
-  const gateFor = memoize((decisions: Decisions) => new Gate(decisions, ids, scripts));
+  const [ids, code] = [new HookIds(source), new CodeWatch(home)];
+  const gateFor = memoize((decisions: Decisions) => new Gate(decisions, ids, code));
   return () => gateFor(source.current());
 }
 
 /** Says whether a hook may run, from one reading of the user's decisions. Nothing else does. */
 export class Gate {
+  private readonly variables = new WeakMap<Scan[], CheckedScript[]>();
+
   constructor(
     readonly decisions: Decisions,
     readonly ids: HookIds,
-    private readonly scripts: ScriptWatch,
+    private readonly code: CodeWatch,
   ) {}
 
   readonly idOf = memoize((placed: PlacedHook): string => this.ids.idOf(placed, this.decisions));
 
   readonly trustOf = memoize((group: Group): TrustState => {
     if (!needsTrust(group)) return 'trusted';
-    const grant = this.decisions.grant(group.key);
+    const grant = grantOf(group, this.decisions);
     if (!grant) return 'untrusted';
     return isCovered(group, grant.value) ? 'trusted' : 'changed';
   });
 
-  /** The scripts that the hook starts in a chat in `folder`, without a look at their content. */
-  watchedBy(placed: PlacedHook, folder: string | undefined): WatchedScript[] {
-    return this.decisions.settings.watchScripts
-      ? this.scripts.scriptsOf(placed, placed.group.folder ?? folder)
-      : [];
+  /** Looks at the hooks' code on disk, and says whether any has changed. What follows goes by the last look. */
+  look(hooks: PlacedHook[], folders: Folders): Promise<boolean> {
+    return this.code.look(this.inChats(hooks, folders));
+  }
+
+  lookNow(hooks: PlacedHook[], folders: Folders): void {
+    this.code.lookNow(this.inChats(hooks, folders));
   }
 
   /** What the hook gets of its settings file's `env`. */
   variablesOf(placed: PlacedHook, folder: string | undefined): Record<string, string> {
-    return Object.fromEntries(this.scripts.variablesOf(placed, placed.group.folder ?? folder));
+    return Object.fromEntries(this.code.variablesOf(placed, placed.group.folder ?? folder));
   }
 
-  /** The watched scripts, as they are on disk this instant. */
+  /** The code that the hook may load in a chat in `folder`, the nearest first. */
   scriptsOf(placed: PlacedHook, folder: string | undefined): CheckedScript[] {
-    return this.watchedBy(placed, folder).flatMap((script) => this.check(script) ?? []);
+    return distinct(this.partsOf([placed], [folder]));
   }
 
-  /** Every script that the group's hooks start in chats in these folders. */
+  /** The same for a whole group as it is on disk this instant, by name. */
   allScriptsOf(group: Group, folders: readonly string[]): CheckedScript[] {
-    const watched = foldersFor(group, folders).flatMap((folder) =>
-      hooksOf(group).flatMap((placed) => this.watchedBy(placed, folder)),
-    );
-    const checked = uniqueBy(watched, ({ path, guessed }) => `${guessed}${path}`).flatMap(
-      (script) => this.check(script) ?? [],
-    );
-    return uniqueBy(checked, ({ path }) => path);
+    const [hooks, chats] = [hooksOf(group), foldersFor(group, folders)];
+    this.lookNow(hooks, chats);
+    return distinct(this.partsOf(hooks, chats)).sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  /** The hooks' code, in lists that keep their identity while it stays as it is. */
+  partsOf(hooks: PlacedHook[], folders: Folders): CheckedScript[][] {
+    const parts = this.inChats(hooks, folders).flatMap((hook) => {
+      const scans = this.code.scansOf(...hook);
+      const variables = this.variables.get(scans) ?? this.checkVariables(hook);
+      this.variables.set(scans, variables);
+      return [...scans.map(this.checkScan), variables];
+    });
+    return [...new Set(parts)];
   }
 
   fingerprint(group: Group, folders: readonly string[]): string {
@@ -100,12 +123,15 @@ export class Gate {
     return fingerprints.includes(this.fingerprint(group, folder === undefined ? [] : [folder]));
   }
 
-  /** Gives a test of why a hook may not run in the chat. Skipping its scripts saves a `stat` for each. */
+  /** Gives a test of why a hook may not run in the chat. Code that has not been looked at yet is costly to check. */
   holdsIn(chat: ChatTrust): (placed: PlacedHook, checksScripts?: boolean) => Hold | undefined {
-    const isExempt = memoize((group: Group) => this.isExempt(group, chat));
+    const isExempt = memoize((group: Group) => this.isExempt(group, chat) && chat.canList?.(group) !== false);
     return (placed, checksScripts) => {
       const hold = this.switchHold(placed) ?? this.trustHold(placed, chat.folder, checksScripts);
-      return isWithheld(hold) && isExempt(placed.group) ? undefined : hold;
+      if (!isWithheld(hold) || !isExempt(placed.group)) return hold;
+      const isTooMuch =
+        checksScripts !== false && this.partsOf([placed], [chat.folder]).some(([first]) => first?.fault);
+      return isTooMuch ? 'script-changed' : undefined;
     };
   }
 
@@ -118,22 +144,64 @@ export class Gate {
   trustHold(placed: PlacedHook, folder: string | undefined, checksScripts = true): Hold | undefined {
     const trust = this.trustOf(placed.group);
     if (trust !== 'trusted') return trust;
-    const changed = checksScripts && this.scriptsOf(placed, folder).some((script) => !script.approved);
+    const changed = checksScripts && this.partsOf([placed], [folder]).some(hasUnapproved);
     return changed ? 'script-changed' : undefined;
   }
 
-  private check(script: WatchedScript): CheckedScript | undefined {
-    const content = this.scripts.contentOf(script);
+  private inChats(hooks: PlacedHook[], folders: Folders): HookIn[] {
+    if (!this.decisions.settings.watchScripts) return [];
+    return hooks.flatMap((placed) =>
+      folders.map((folder): HookIn => [placed, placed.group.folder ?? folder]),
+    );
+  }
+
+  private readonly checkScan = memoize((scan: Scan): CheckedScript[] => {
+    const known = scan.owners.flatMap(({ key: owner, root }) =>
+      this.decisions.approvedNames(owner).map((name) => ({ owner, name, path: path.join(root, name) })),
+    );
+    // A guard that loses a file may go on without a word.
+    const gone = known.flatMap((file) =>
+      scan.misses(file.path) ? { ...file, real: file.path, hash: MISSING } : [],
+    );
+    const settled = scan.patterns.filter((fits) => known.some((file) => fits(file.path)));
+    return [...scan.scripts.values(), ...gone]
+      .map((script) => ({ ...this.check(script), joined: settled.some((fits) => fits(script.path)) }))
+      .filter((script) => !script.approved || script.hash !== MISSING || scan.scripts.has(script.path));
+  });
+
+  /** A variable of `env` can change what a hook runs, so its value is approved like a script. */
+  private checkVariables([placed, folder]: HookIn): CheckedScript[] {
+    const { key: owner } = placed.group;
+    return (needsTrust(placed.group) ? this.code.variablesOf(placed, folder) : []).map(([variable, text]) => {
+      const name = `env#${variable}`;
+      const place = subKey(owner, name);
+      return this.check({ owner, name, text, hash: hash(text), path: place, real: place, secret: true });
+    });
+  }
+
+  private check(script: WatchedScript): CheckedScript {
     const approvals = this.decisions.approvedContents(script.owner, script.name);
+    const isMissing = script.hash === MISSING;
     // A personal hook often tries a script that most folders do not have.
-    const nothingToApprove = content.hash === MISSING && approvals.length === 0;
-    if (nothingToApprove && script.guessed) return undefined;
-    return { ...script, ...content, approved: nothingToApprove || approvals.includes(content.hash) };
+    if (approvals.includes(script.hash) || (isMissing && approvals.length === 0))
+      return { ...script, approved: true, state: 'approved' };
+    const state = isMissing ? 'deleted' : approvals.some((one) => one !== MISSING) ? 'changed' : 'new';
+    return { ...script, approved: false, state };
   }
 }
 
-/** The chat folders in which the group's hooks can run; undefined stands for a chat without one. */
-export function foldersFor(group: Group, folders: readonly string[]): readonly (string | undefined)[] {
+export const signatureOfCode = memoize((scripts: CheckedScript[]) =>
+  hash(scripts.map((script) => script.name + script.hash).join()),
+);
+
+const hasUnapproved = memoize((scripts: CheckedScript[]) => scripts.some(({ approved }) => !approved));
+
+function distinct(parts: CheckedScript[][]): CheckedScript[] {
+  return uniqueBy(parts.flat(), ({ owner, name }) => subKey(owner, name));
+}
+
+/** The chat folders in which the group's hooks can run. */
+export function foldersFor(group: Group, folders: readonly string[]): Folders {
   if (group.folder !== undefined) return [group.folder];
   return folders.length > 0 ? folders : [undefined];
 }

@@ -1,14 +1,16 @@
-import type { Hook } from '../hooks/hook';
+import { hash } from '../base/hash';
+import { uniqueBy } from '../base/values';
 import type { HooksFile } from '../hooks/formats/hooksFile';
-import { needsTrust, standsFor, type Group, type GroupFile, type PlacedHook } from '../hooks/sources/group';
-import { subKey, type Decisions, type DecisionSource } from './decisions';
+import type { Hook } from '../hooks/hook';
+import { type Group, type GroupFile, needsTrust, type PlacedHook, standsFor } from '../hooks/sources/group';
+import { type Decisions, type DecisionSource, subKey } from './decisions';
 import type { Change, HookSummary, Roster } from './records';
 import { updateRoster } from './roster';
 
 interface Known {
   content: HooksFile;
   /** The stored roster that `roster` was worked out from. */
-  basis: string | undefined;
+  basis: string;
   roster: Roster;
   ids: Map<Hook, string>;
 }
@@ -53,14 +55,28 @@ export class HookIds {
     const last = this.known.get(key);
     if (!content?.readable) return last;
     const stored = decisions.records.rosters[key];
-    const basis = stored && String(stored.at);
+    const [, main] = decisions.keysOf(group.key);
+    const shared = main === undefined ? undefined : decisions.records.rosters[subKey(main, name)];
+    const basis = `${stored?.at} ${shared?.at}`;
     if (last?.content === content && last.basis === basis) return last;
 
+    const before = (last?.basis === basis ? last.roster : undefined) ??
+      stored?.value ?? { present: [], departed: [] };
+    // In a worktree, a hook that the main checkout has too takes after it.
+    const suffix = main === undefined ? '' : `@${hash(group.key).slice(0, 8)}`;
+    const inherited = (shared?.value.present ?? []).map((hook) => ({
+      ...hook,
+      id: hook.id + suffix,
+    }));
+    const departed = uniqueBy([...before.present, ...before.departed, ...inherited], ({ id }) => id).slice(
+      before.present.length,
+    );
     const roster = updateRoster(
-      key,
+      subKey(main ?? group.key, name),
       content.hooks,
-      (last?.basis === basis ? last?.roster : undefined) ?? stored?.value,
+      { ...before, departed },
       content.problems.filter(({ lostGuards }) => lostGuards?.length).length,
+      suffix,
     );
     const ids = new Map(content.hooks.map((hook, index) => [hook, roster.present[index]?.id ?? '']));
     const known = { content, basis, roster, ids };

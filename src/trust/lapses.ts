@@ -5,7 +5,7 @@ import type { PermissionRule } from '../hooks/match/rules';
 import { triggerFault } from '../hooks/match/trigger';
 import { type Group, type GroupFile, hooksOf, needsTrust, rulesOf, standsFor } from '../hooks/sources/group';
 import type { Decisions } from './decisions';
-import { hooksSignature } from './fingerprint';
+import { grantOf, hooksSignature } from './fingerprint';
 import type { ChatTrust, Gate } from './gate';
 import type { HookSummary } from './records';
 
@@ -30,7 +30,7 @@ export function lapsesOf(group: Group, chat: ChatTrust, gate: Gate): Lapse[] {
   if (!decisions.runHooks || (trust !== 'changed' && faulty.length === 0)) return [];
   if (isDisabledFromAbove(group)) return [];
 
-  const approved = decisions.grant(group.key)?.value.files;
+  const approved = grantOf(group, decisions)?.value.files;
   const exempt = gate.isExempt(group, chat);
   const active = (hooks: HookSummary[]): HookSummary[] =>
     hooks.filter(({ id, guard }) => guard && decisions.isOn(id));

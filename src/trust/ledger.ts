@@ -1,19 +1,32 @@
+import { existsSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
 import { FileCache } from '../base/fileCache';
-import { statePath, type Places } from '../hooks/places';
+import { writePrivate } from '../base/files';
+import { withLock } from '../base/lock';
 import { memoize, parseRecord } from '../base/values';
-import { Decisions, readSettings, type DecisionSource } from './decisions';
-import { FORMAT, NO_RECORDS, readRecords, type Records, type Stored } from './records';
+import { type Places, statePath } from '../hooks/places';
+import { Decisions, type DecisionSource, faultMessage, readSettings } from './decisions';
+import {
+  combine,
+  FORMAT,
+  hasNewer,
+  merge,
+  MIGRATED,
+  NO_RECORDS,
+  NOTHING_STORED,
+  readRecords,
+  type Records,
+  type Stored,
+} from './records';
 
 const MAX_LEDGER_BYTES = 256 * 1024 * 1024;
-const EMPTY: Stored = { records: NO_RECORDS };
-
-export function ledgerText(records: Records): string {
-  return `${JSON.stringify({ format: FORMAT, ...records })}\n`;
-}
 
 /** The file through which decisions reach other windows at once, and the command line at all. */
 export class Ledger implements DecisionSource {
   readonly file: string;
+  /** Format 1 has a file of its own, so that a window which still runs that release neither fails on the new one nor erases it. */
+  readonly oldFile: string;
+  private last?: { parts: Stored[]; stored: Stored };
 
   private readonly cache = new FileCache<Stored>(MAX_LEDGER_BYTES, (content, file) => {
     const where = `Hookline's ledger (${file})`;
@@ -22,20 +35,25 @@ export class Ledger implements DecisionSource {
     return readRecords(content.kind === 'read' ? parseRecord(content.bytes.toString()) : undefined, where);
   });
 
-  private readonly decisionsIn = memoize(({ records, fault }: Stored) => {
-    return new Decisions(
-      records,
-      readSettings((name) => records.settings[name]?.value),
-      fault,
-    );
-  });
+  private readonly decisionsIn = memoize(
+    (stored: Stored) =>
+      new Decisions(
+        stored,
+        readSettings((name) => stored.records.settings[name]?.value),
+      ),
+  );
 
   constructor(places: Places) {
-    this.file = statePath(places, 'ledger.json');
+    this.file = statePath(places, 'ledger-2.json');
+    this.oldFile = statePath(places, 'ledger.json');
   }
 
+  /** The same object for as long as nothing has changed. */
   read(): Stored {
-    return this.cache.get(this.file) ?? EMPTY;
+    const parts = [this.file, this.oldFile].map((file) => this.readOne(file));
+    if (!this.last?.parts.every((part, index) => part === parts[index]))
+      this.last = { parts, stored: combine(parts) };
+    return this.last.stored;
   }
 
   current(): Decisions {
@@ -43,6 +61,43 @@ export class Ledger implements DecisionSource {
   }
 
   remember(): void {
-    // Only the editor writes the ledger, so that a terminal cannot grant lasting trust.
+    // A command that only runs hooks stores nothing.
+  }
+
+  /** Merges records into the ledger. `make` is called under the lock. */
+  add(make: () => Records): Promise<void> {
+    return withLock(this.file, async () => {
+      const records = make();
+      await this.write(this.file, FORMAT, records);
+      if (!existsSync(this.oldFile)) return;
+      // What the old release must obey too.
+      const { revocations, switches, rosters, settings } = records;
+      const migrated = settings[MIGRATED] ? { [MIGRATED]: settings[MIGRATED] } : NO_RECORDS.settings;
+      const mirrored = { ...NO_RECORDS, revocations, switches, rosters, settings: migrated };
+      if (hasNewer(mirrored, this.readOne(this.oldFile).records))
+        await withLock(this.oldFile, () => this.write(this.oldFile, 1, mirrored));
+    });
+  }
+
+  /** Renames what cannot be read, and starts it afresh. */
+  async setAside(suffix: string): Promise<void> {
+    for (const [file, format] of [
+      [this.file, FORMAT],
+      [this.oldFile, 1],
+    ] as const) {
+      if (this.readOne(file).fault === undefined) continue;
+      await rename(file, file + suffix);
+      await this.write(file, format, NO_RECORDS);
+    }
+  }
+
+  private readOne(file: string): Stored {
+    return this.cache.get(file) ?? NOTHING_STORED;
+  }
+
+  private write(file: string, format: number, added: Records): Promise<void> {
+    const { records, fault } = this.readOne(file);
+    if (fault !== undefined) throw new Error(faultMessage(fault));
+    return writePrivate(file, `${JSON.stringify({ format, ...merge(records, added) })}\n`);
   }
 }

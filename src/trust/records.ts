@@ -1,7 +1,9 @@
 import * as v from 'valibot';
 import { isRecord } from '../base/values';
 
-export const FORMAT = 1;
+export const FORMAT = 2;
+/** Set among the settings once the trust of format 1 has been widened. That format keeps settings that it does not know. */
+export const MIGRATED = 'migrated';
 
 /** Enough about a hook to recognise it later, and to tell whether it would have guarded a step. */
 const hookSummary = v.object({
@@ -20,6 +22,8 @@ const grant = v.object({
   files: v.array(v.object({ name: v.string(), signature: v.string(), hooks: v.array(hookSummary) })),
   /** Names the stored text of the approved hooks, for the diff when they change. */
   listing: v.string(),
+  /** Absent for trust that was given in the editor. */
+  by: v.optional(v.literal('terminal')),
 });
 
 const roster = v.object({
@@ -60,7 +64,7 @@ const records = v.object({
   settings: table(v.union([v.boolean(), v.string()])),
   /** By real path: the folders that have been open in the editor. */
   folders: table(v.literal(true)),
-  /** By folder group. The first release did not store it. */
+  /** By folder group. Format 1 has none. */
   brought: v.optional(table(brought), {}),
 });
 
@@ -90,12 +94,30 @@ export const NO_RECORDS = eachTable(() => ({}));
 export interface Stored {
   records: Records;
   fault?: string;
+  /** Some of them were approved under format 1. */
+  hasOldTrust?: boolean;
+}
+
+export const NOTHING_STORED: Stored = { records: NO_RECORDS };
+
+export function combine(parts: Stored[]): Stored {
+  return {
+    records: merge(...parts.map(({ records }) => records)),
+    fault: parts.find(({ fault }) => fault !== undefined)?.fault,
+    hasOldTrust: parts.some(({ hasOldTrust }) => hasOldTrust),
+  };
 }
 
 export function readRecords(stored: unknown, where: string): Stored {
   const format = isRecord(stored) ? stored.format : undefined;
-  const result = format === FORMAT ? v.safeParse(records, stored) : undefined;
-  if (result?.success) return { records: result.output };
+  const result = format === 1 || format === FORMAT ? v.safeParse(records, stored) : undefined;
+  if (result?.success) {
+    const { grants, scripts } = result.output;
+    return {
+      records: result.output,
+      hasOldTrust: format === 1 && Object.keys({ ...grants, ...scripts }).length > 0,
+    };
+  }
   const newer = typeof format === 'number' && format > FORMAT;
   return {
     records: NO_RECORDS,
@@ -115,8 +137,8 @@ export function merge(...all: Records[]): Records {
 }
 
 /** Dates a change later than everything in `known`, so that it wins even if the clock was put back. */
-export function stamp(change: Change, known: Records[]): Records {
-  const times = known.flatMap((one) => TABLES.flatMap((name) => Object.values<Entry>(one[name])));
+export function stamp(change: Change, known: Records): Records {
+  const times = TABLES.flatMap((name) => Object.values<Entry>(known[name]));
   const at = times.reduce((latest, entry) => Math.max(latest, entry.at + 1), Date.now());
   return eachTable((name) =>
     Object.fromEntries(

@@ -1,7 +1,10 @@
+import { hash } from '../base/hash';
+import { count, visibleLine } from '../base/text';
 import { entryOf } from '../hooks/describe';
 import type { HooksFile } from '../hooks/formats/hooksFile';
 import type { PermissionRule } from '../hooks/match/rules';
 import { type Group, hooksOf } from '../hooks/sources/group';
+import type { Decisions } from './decisions';
 import { fingerprintOf } from './fingerprint';
 import type { CheckedScript, Gate, TrustState } from './gate';
 import { liftedRules } from './lapses';
@@ -14,18 +17,33 @@ export interface Review {
   /** Rules that have gone, and new exceptions. */
   liftedRules: PermissionRule[];
   fingerprint: string;
+  /** When trust in it, or in a folder whose code it starts, was last revoked. */
+  revokedAt: number;
+  /** What a button carries. It goes stale when the question would read differently. */
+  ticket: string;
+  /** Why it cannot be approved. */
+  fault?: string;
 }
 
 export function reviewOf(group: Group, folders: readonly string[], gate: Gate): Review {
   const scripts = gate.allScriptsOf(group, folders);
   const lifted = liftedRules(group, gate.decisions);
-  return {
-    group,
-    trust: gate.trustOf(group),
-    scripts,
-    liftedRules: lifted,
-    fingerprint: fingerprintOf(group, scripts, lifted),
-  };
+  const trust = gate.trustOf(group);
+  const fingerprint = fingerprintOf(group, scripts, lifted);
+  const revokedAt = lastRevocation({ group, scripts }, gate.decisions);
+  const deleted = scripts.flatMap(({ state, name }) => (state === 'deleted' ? name : []));
+  const ticket = hash(JSON.stringify([group.key, fingerprint, trust, revokedAt, deleted]));
+  const fault = scripts.find((script) => script.fault)?.fault;
+  return { group, trust, scripts, liftedRules: lifted, fingerprint, revokedAt, ticket, fault };
+}
+
+export function lastRevocation(
+  { group, scripts }: Pick<Review, 'group' | 'scripts'>,
+  decisions: Decisions,
+): number {
+  return Math.max(
+    ...[...new Set([group.key, ...scripts.map(({ owner }) => owner)])].map((key) => decisions.revokedAt(key)),
+  );
 }
 
 /** Whether the group as a whole waits for the user's trust. */
@@ -59,4 +77,11 @@ export function listingOf(group: Group): Listing {
 export function settingEntries(content: HooksFile | undefined): string[] {
   const value = content?.settings.disableAllHooks;
   return value === undefined ? [] : [`disableAllHooks: ${value}`];
+}
+
+/** The first few names, and how many more there are. */
+export function someNames(scripts: Pick<CheckedScript, 'name'>[]): string {
+  const names = [...new Set(scripts.map(({ name }) => name))];
+  const first = names.slice(0, 3).map(visibleLine).join(', ');
+  return names.length > 3 ? `${first} and ${count(names.length - 3, 'more file')}` : first;
 }

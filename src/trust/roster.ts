@@ -24,6 +24,7 @@ export function updateRoster(
   hooks: Hook[],
   before: Roster = { present: [], departed: [] },
   unloadedEntries = 0,
+  idSuffix = '',
 ): Roster {
   const now = hooks.map(summarise);
   const free = new Set([...before.present, ...before.departed]);
@@ -42,7 +43,7 @@ export function updateRoster(
   const taken = new Set([...before.present, ...before.departed].map(({ id }) => id));
   const present = now.map((summary) => ({
     ...summary,
-    id: heirs.get(summary)?.id ?? newId(key, summary, taken),
+    id: heirs.get(summary)?.id ?? newId(key, summary, taken, idSuffix),
   }));
   const departed = [...free].slice(0, MAX_DEPARTED);
 
@@ -109,10 +110,10 @@ const tellingWords = memoize(({ label, condition }: HookSummary): string[] => {
 });
 
 /** Derived from the hook, so that every window and the command line arrive at the same id. */
-function newId(key: string, { signature }: HookSummary, taken: Set<string>): string {
+function newId(key: string, { signature }: HookSummary, taken: Set<string>, suffix: string): string {
   const base = hash(`${key}\n${signature}`).slice(0, 12);
-  let id = base;
-  for (let copy = 2; taken.has(id); copy++) id = `${base}-${copy}`;
+  let id = base + suffix;
+  for (let copy = 2; taken.has(id); copy++) id = `${base}-${copy}${suffix}`;
   taken.add(id);
   return id;
 }

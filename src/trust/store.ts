@@ -1,49 +1,48 @@
-import { rename } from 'node:fs/promises';
-import { withLock } from '../base/lock';
-import { writePrivate } from '../base/files';
+import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
-import type { Slot } from '../base/values';
+import { writePrivate } from '../base/files';
 import { Signal } from '../base/signal';
-import { Decisions, EVERY_GROUP, faultMessage, type DecisionSource, type Settings } from './decisions';
-import { ledgerText, type Ledger } from './ledger';
+import type { Slot } from '../base/values';
+import { Decisions, type DecisionSource, EVERY_GROUP, faultMessage, type Settings } from './decisions';
+import type { Ledger } from './ledger';
 import {
+  type Change,
+  combine,
   FORMAT,
   hasNewer,
   merge,
   NO_RECORDS,
+  NOTHING_STORED,
   readRecords,
-  stamp,
-  type Change,
   type Records,
+  stamp,
   type Stored,
 } from './records';
 
-/**
- * The editor's decisions. A grant counts only if this profile made it; revocations and switches
- * count from the ledger too, because the profile's state reaches other windows late.
- */
+/** The user's decisions: the newest of those in VS Code's profile and in the ledger. */
 export class DecisionStore implements DecisionSource {
   readonly changed = new Signal();
   /** What this window decided. Another window's stale write of the profile's state must not lose it. */
   private own = NO_RECORDS;
   private last?: { inputs: unknown[]; decisions: Decisions };
+  /** Two editors may have different settings, so each gives the command line its own only when they are new. */
+  private sharedSettings?: Settings;
   private readonly writes = new PQueue({ concurrency: 1 });
 
   constructor(
     private readonly ledger: Ledger,
-    private readonly profile: Slot,
+    /** Where this format is kept in the profile, then where format 1 was. A terminal has neither. */
+    private readonly profile: Slot[],
     private settings: Settings,
   ) {}
 
   current(): Decisions {
     const shared = this.ledger.read();
-    const inputs = [shared, this.profile.get(), this.own, this.settings];
+    const inputs = [shared, ...this.profile.map((slot) => slot.get()), this.own, this.settings];
     if (this.last?.inputs.every((input, index) => input === inputs[index])) return this.last.decisions;
 
-    const stored = this.readProfile();
-    const local = merge(stored.records, this.own);
-    const records = { ...merge(local, shared.records), grants: local.grants, scripts: local.scripts };
-    this.last = { inputs, decisions: new Decisions(records, this.settings, shared.fault ?? stored.fault) };
+    const stored = combine([{ records: this.own }, shared, ...this.profile.map(readProfile)]);
+    this.last = { inputs, decisions: new Decisions(stored, this.settings) };
     return this.last.decisions;
   }
 
@@ -82,7 +81,9 @@ export class DecisionStore implements DecisionSource {
       if (hasNewer(revoked, this.own)) this.own = merge(this.own, revoked);
       await this.updateProfile();
       const shared = this.ledger.current();
-      const settingsDiffer = JSON.stringify(shared.settings) !== JSON.stringify(settings);
+      const settingsDiffer =
+        this.sharedSettings !== settings && !isDeepStrictEqual(shared.settings, settings);
+      this.sharedSettings = settings;
       if (settingsDiffer || hasNewer(records, shared.records)) {
         await this.updateLedger(this.stamp(settingsDiffer ? { settings: { ...settings } } : {}));
       }
@@ -94,10 +95,11 @@ export class DecisionStore implements DecisionSource {
     return this.writes.add(async () => {
       const suffix = `.unreadable-${Date.now()}`;
       const revocation = this.stamp({ revocations: { [EVERY_GROUP]: true } });
-      if (this.ledger.read().fault) await rename(this.ledger.file, this.ledger.file + suffix);
-      if (this.readProfile().fault) {
-        await writePrivate(`${this.ledger.file}.profile${suffix}`, JSON.stringify(this.profile.get()));
-        await this.profile.set(undefined);
+      await this.ledger.setAside(suffix);
+      for (const [index, slot] of this.profile.entries()) {
+        if (readProfile(slot).fault === undefined) continue;
+        await writePrivate(`${this.ledger.file}.profile-${index}${suffix}`, JSON.stringify(slot.get()));
+        await slot.set(undefined);
       }
       await this.updateLedger(revocation);
       await this.updateProfile();
@@ -105,7 +107,7 @@ export class DecisionStore implements DecisionSource {
   }
 
   private stamp(change: Change): Records {
-    return stamp(change, [this.current().records, this.ledger.read().records]);
+    return stamp(change, this.current().records);
   }
 
   private adopt(records: Records): void {
@@ -113,26 +115,25 @@ export class DecisionStore implements DecisionSource {
     this.changed.emit();
   }
 
-  private readProfile(): Stored {
-    const stored = this.profile.get();
-    return stored === undefined
-      ? { records: NO_RECORDS }
-      : readRecords(stored, "The trust data in VS Code's profile");
-  }
-
   private async updateProfile(): Promise<void> {
-    const { records, fault } = this.readProfile();
-    if (fault === undefined && hasNewer(this.own, records)) {
-      await this.profile.set({ format: FORMAT, ...merge(records, this.own) });
-    }
+    const [slot] = this.profile;
+    if (!slot) return;
+    const { records, fault } = readProfile(slot);
+    if (fault === undefined && hasNewer(this.own, records))
+      await slot.set({ format: FORMAT, ...merge(records, this.own) });
   }
 
-  private updateLedger(added: Records): Promise<void> {
-    return withLock(this.ledger.file, async () => {
+  private async updateLedger(added: Records): Promise<void> {
+    await this.ledger.add(() => {
       const { fault, records } = this.current();
       if (fault !== undefined) throw new Error(faultMessage(fault));
-      await writePrivate(this.ledger.file, ledgerText(merge(this.ledger.read().records, records, added)));
-      this.adopt(added);
+      return merge(records, added);
     });
+    this.adopt(added);
   }
+}
+
+function readProfile(slot: Slot): Stored {
+  const stored = slot.get();
+  return stored === undefined ? NOTHING_STORED : readRecords(stored, "The trust data in VS Code's profile");
 }

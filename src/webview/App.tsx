@@ -23,7 +23,7 @@ export function App({ state }: { state: State }): VNode {
   return (
     <>
       {overview && <Settings overview={overview} state={state} hidden={reviewing} />}
-      {review && <Review review={review} />}
+      {review && <Review review={review} contents={state.contents} />}
     </>
   );
 }

@@ -56,7 +56,7 @@ export function Group({ group, hooks, state, filtering }: Props): VNode {
 function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNode {
   const groupKey = group.key;
   const trusted = !trust.waits;
-  const since = trust.since === undefined ? '' : `Trust given ${timeLabel(trust.since)}.`;
+  const since = trust.since === undefined ? '' : `Trust given ${timeLabel(trust.since)}${trust.where ?? ''}.`;
   return (
     <div class={`callout trust ${trusted ? '' : 'warning'}`}>
       <Icon name={trusted ? 'shield' : 'warning'} />
@@ -68,9 +68,11 @@ function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNo
         ))}
       </div>
       <div class="actions">
-        <Button primary={!trusted} onClick={() => send({ type: 'review', groupKey })}>
-          {trust.reviewLabel}
-        </Button>
+        {trust.reviewLabel && (
+          <Button primary={!trusted} onClick={() => send({ type: 'review', groupKey })}>
+            {trust.reviewLabel}
+          </Button>
+        )}
         {trust.canStop && (
           <Button onClick={() => send({ type: 'stopTrusting', groupKey })}>Stop trusting</Button>
         )}

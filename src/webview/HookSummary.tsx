@@ -41,8 +41,8 @@ export function HookSummary({ hook, children, footer }: Props): VNode {
               {label} <span class="fact-value">{value}</span>
             </span>
           ))}
-        {hook.scripts && (
-          <span>{hook.scripts.length > 0 ? `Watches ${hook.scripts.join(', ')}` : 'No script watched'}</span>
+        {hook.watches !== undefined && (
+          <span>{hook.watches ? `Watches ${hook.watches}` : 'No script watched'}</span>
         )}
       </div>
     </>

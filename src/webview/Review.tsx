@@ -2,20 +2,27 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Button } from './controls';
 import { Diff } from './Diff';
+import { FileTree } from './FileTree';
 import { HookSummary } from './HookSummary';
 import { send } from './host';
-import type { FileChangeView, ReviewView } from './protocol';
+import type { ReviewView } from './protocol';
+import type { State } from './state';
 
 /** The full list. It never updates by itself: its button approves what the user has been reading. */
-export function Review({ review }: { review: ReviewView }): VNode {
-  const { groupKey, fingerprint, action, firstTime, hookChanges, scriptChanges } = review;
+export function Review({ review, contents }: { review: ReviewView; contents: State['contents'] }): VNode {
+  const { groupKey, ticket, action, isChange, hookChanges, files } = review;
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
     heading.current?.focus();
     window.scrollTo(0, 0);
-  }, [fingerprint]);
+  }, [ticket]);
 
-  const scripts = scriptChanges.map((change) => <Change change={change} open={!firstTime} />);
+  const scripts = files.length > 0 && (
+    <>
+      <p>{review.summary}</p>
+      <FileTree review={review} contents={contents} />
+    </>
+  );
 
   return (
     <main class="review" onKeyDown={({ key }) => key === 'Escape' && send({ type: 'review' })}>
@@ -23,18 +30,18 @@ export function Review({ review }: { review: ReviewView }): VNode {
         {review.title}
       </h1>
       <p>{review.body}</p>
-      <p class="hint">
-        Trust covers the hooks as listed and the content of the scripts they are shown to watch. It does not
-        cover everything that those programs go on to do.
-      </p>
+      <p class="hint">{review.coverage}</p>
 
-      {!firstTime && hookChanges.length + scripts.length > 0 && (
+      {(hookChanges.length > 0 || (isChange && scripts)) && (
         <section>
           <h2>What changed</h2>
           {hookChanges.map((change) => (
-            <Change change={change} open />
+            <details class="change" open>
+              <summary>{change.name}</summary>
+              <Diff lines={change.lines} />
+            </details>
           ))}
-          {scripts}
+          {isChange && scripts}
         </section>
       )}
 
@@ -51,9 +58,9 @@ export function Review({ review }: { review: ReviewView }): VNode {
         </ul>
       </section>
 
-      {firstTime && scripts.length > 0 && (
+      {!isChange && scripts && (
         <section>
-          <h2>Scripts</h2>
+          <h2>Code</h2>
           {scripts}
         </section>
       )}
@@ -61,23 +68,14 @@ export function Review({ review }: { review: ReviewView }): VNode {
       <div class="review-actions">
         {action && (
           <>
-            <Button primary onClick={() => send({ type: 'trust', groupKey, fingerprint })}>
+            <Button primary onClick={() => send({ type: 'trust', groupKey, ticket })}>
               {action}
             </Button>
-            <Button onClick={() => send({ type: 'notNow', groupKey, fingerprint })}>Not now</Button>
+            <Button onClick={() => send({ type: 'notNow', ticket })}>Not now</Button>
           </>
         )}
         <Button onClick={() => send({ type: 'review' })}>Back</Button>
       </div>
     </main>
-  );
-}
-
-function Change({ change, open }: { change: FileChangeView; open: boolean }): VNode {
-  return (
-    <details class="change" open={open}>
-      <summary>{change.name}</summary>
-      <Diff lines={change.lines} />
-    </details>
   );
 }

@@ -15,7 +15,7 @@ const hookFacts = v.object({
   options: v.array(v.tuple([text, text])),
   source: text,
   /** Absent for a rule. */
-  scripts: v.optional(v.array(text)),
+  watches: optionalText,
   risks: v.array(text),
 });
 
@@ -46,8 +46,10 @@ const trustView = v.object({
   state: v.picklist(['trusted', 'untrusted', 'changed']),
   label: text,
   since: v.optional(v.number()),
+  /** Where it was given, to follow the time. */
+  where: optionalText,
   hint: text,
-  reviewLabel: text,
+  reviewLabel: optionalText,
   /** The user has something to decide. */
   waits: v.boolean(),
   canStop: v.boolean(),
@@ -99,14 +101,18 @@ const fileChange = v.object({
 
 const reviewView = v.object({
   groupKey: text,
-  fingerprint: text,
+  ticket: text,
   title: text,
   body: text,
   /** The label of the button that approves. Absent if nothing waits for approval. */
   action: optionalText,
-  firstTime: v.boolean(),
+  coverage: text,
+  isChange: v.boolean(),
   hookChanges: v.array(fileChange),
-  scriptChanges: v.array(fileChange),
+  /** About the files. */
+  summary: text,
+  files: v.array(v.object({ name: text, badge: optionalText })),
+  filesOpen: v.boolean(),
   hooks: v.array(hookFacts),
 });
 
@@ -127,14 +133,16 @@ export const toPanel = v.variant('type', [
   message('sample', { hookId: text, sample: text }),
   message('tested', { hookId: text, result: testResult }),
   message('review', { review: v.optional(reviewView) }),
+  message('content', { ticket: text, index: v.number(), lines: fileChange.entries.lines }),
 ]);
 
 export const toHost = v.variant('type', [
   message('ready', {}),
   /** Without a group, back to the overview. */
   message('review', { groupKey: optionalText }),
-  message('trust', { groupKey: text, fingerprint: text }),
-  message('notNow', { groupKey: text, fingerprint: text }),
+  message('content', { ticket: text, index: v.number() }),
+  message('trust', { groupKey: text, ticket: text }),
+  message('notNow', { ticket: text }),
   message('stopTrusting', { groupKey: text }),
   message('runHooks', { on: v.boolean() }),
   message('switch', { hookId: text, on: v.boolean() }),

@@ -1,6 +1,7 @@
 import type { StoredRun } from '../history/runs';
 import type {
   ActivityView,
+  FileChangeView,
   HookView,
   Overview,
   ReviewView,
@@ -24,13 +25,15 @@ export interface State {
   overview?: Overview;
   activity?: ActivityView;
   review?: ReviewView;
+  /** Of the review's files that have been opened, by their place in its list. */
+  contents: Record<number, FileChangeView['lines']>;
   hooks: Record<string, HookView>;
   runs: Record<string, StoredRun[]>;
   histories: Record<string, History>;
   tests: Record<string, TestState>;
 }
 
-export const NO_STATE: State = { hooks: {}, runs: {}, histories: {}, tests: {} };
+export const NO_STATE: State = { contents: {}, hooks: {}, runs: {}, histories: {}, tests: {} };
 
 export function apply(state: State, message: ToPanel): State {
   switch (message.type) {
@@ -56,6 +59,10 @@ export function apply(state: State, message: ToPanel): State {
       return { ...state, tests: { ...state.tests, [message.hookId]: test } };
     }
     case 'review':
-      return { ...state, review: message.review };
+      return { ...state, review: message.review, contents: {} };
+    case 'content':
+      return message.ticket === state.review?.ticket
+        ? { ...state, contents: { ...state.contents, [message.index]: message.lines } }
+        : state;
   }
 }

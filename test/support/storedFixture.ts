@@ -1,5 +1,5 @@
 // Records what a window stores, with placeholders for its paths, and lays such a record out again.
-// For a new format: npx tsx test/support/storedFixture.ts test/fixtures/stored-v2
+// For a new format: npx tsx test/support/storedFixture.ts test/fixtures/stored-v3
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';

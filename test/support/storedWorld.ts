@@ -20,7 +20,10 @@ export function fileSlot(file: string) {
 
 /** A window with everything that it stores on disk, so that another process can take over from it. */
 export function storedWorld(home = scratchDir('home'), folder = scratchDir('project')) {
-  const world = createWorld({ home, folder, profile: fileSlot(path.join(home, 'profile.json')) });
+  const [profile, oldProfile] = ['profile-2.json', 'profile.json'].map((name) =>
+    fileSlot(path.join(home, name)),
+  );
+  const world = createWorld({ home, folder, profile, oldProfile });
   const versions = new Versions(path.join(home, 'storage/versions'));
   const own = ownFile(world.places, folder);
   return Object.assign(world, {

@@ -1,11 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { Blobs } from '../../src/base/blobs';
 import { Engine } from '../../src/engine/engine';
 import { findPlaces } from '../../src/hooks/places';
-import { HelperRunner } from '../../src/process/helperRunner';
 import { hooksOf } from '../../src/hooks/sources/group';
+import { HelperRunner } from '../../src/process/helperRunner';
 import { Approvals } from '../../src/trust/approvals';
 import { readSettings } from '../../src/trust/decisions';
 import { Ledger } from '../../src/trust/ledger';
@@ -46,6 +45,7 @@ export function createWorld({
   home = scratchDir('home'),
   folder = scratchDir('project'),
   profile = memorySlot(),
+  oldProfile = memorySlot(),
   settings = {},
   env = {},
 } = {}) {
@@ -55,11 +55,11 @@ export function createWorld({
   const ledger = new Ledger(places);
   const store = new DecisionStore(
     ledger,
-    profile,
+    [profile, oldProfile],
     readSettings((name) => settings[name]),
   );
   const engine = new Engine(places, store, runner);
-  const approvals = new Approvals(store, engine.gate, new Blobs(path.join(home, 'storage/approved')));
+  const approvals = new Approvals(store, engine.gate, places);
 
   const world = {
     ...{ home, folder, profile, places, runner, ledger, store, engine, approvals, env: environment },

@@ -14,11 +14,11 @@ async function trusted() {
 }
 
 describe('stored decisions', () => {
-  it('grant in one profile and in a private ledger', async () => {
+  it('grant in every profile, through a private ledger', async () => {
     const world = await trusted();
     assert.deepEqual(
       [stateOf(windowOn(world, world.profile)), stateOf(windowOn(world)), inLedger(world)],
-      ['trusted', 'untrusted', true],
+      ['trusted', 'trusted', true],
     );
     assert.equal(statSync(world.ledger.file).mode & 0o077, 0);
   });
@@ -80,13 +80,25 @@ describe('stored decisions', () => {
     assert.equal(world.store.current(), before);
   });
 
+  it('are not rewritten in turn by two editors with different settings', async () => {
+    const first = await trusted();
+    const second = createWorld({ home: first.home, settings: { hookPowers: 'limited' } });
+    const round = async () => {
+      for (const { store } of [first, second]) await store.reconcile();
+      return readFileSync(first.ledger.file, 'utf8');
+    };
+    assert.equal(await round(), await round());
+    assert.equal(first.ledger.current().settings.hookPowers, 'limited');
+  });
+
   const inFile = (text) => (world) => writeFileSync(world.ledger.file, text);
   const faults: [string, (world) => unknown, RegExp][] = [
     ['a cut ledger', inFile('{"format": 1, "gra'), /damaged/],
     ['an empty ledger', inFile(''), /damaged/],
-    ['a newer ledger', inFile('{"format": 2}'), /newer/],
+    ['a newer ledger', inFile('{"format": 3}'), /newer/],
+    ['a damaged ledger of format 1', (world) => writeFileSync(world.ledger.oldFile, '{'), /damaged/],
     ['a damaged profile', (world) => world.profile.set({ format: 1, grants: 7 }), /damaged/],
-    ['a newer profile', (world) => world.profile.set({ format: 2 }), /newer/],
+    ['a newer profile', (world) => world.profile.set({ format: 3 }), /newer/],
   ];
   for (const [name, spoil, cause] of faults) {
     it(`trust nothing with ${name}, overwrite nothing, and start afresh after a reset`, async () => {

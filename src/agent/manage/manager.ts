@@ -10,7 +10,7 @@ import { statusFrom } from '../../status/hookStatus';
 import { TRUST_LABELS } from '../../status/trustQuestion';
 import type { Approvals } from '../../trust/approvals';
 import { hooksSignature } from '../../trust/fingerprint';
-import { type Review, reviewOf } from '../../trust/review';
+import { type Review, reviewOf, someNames } from '../../trust/review';
 import { type HookRequest, planChange, type PlannedEdit, readOwn } from './edit';
 
 type Scope = 'folder' | 'personal';
@@ -87,8 +87,7 @@ export class HookManager {
     const plan = planChange(file, readOwn(file, bytes), request);
     const trustable = this.trustable(file, plan);
 
-    const unapproved =
-      trustable?.scripts.filter((script) => !script.approved).map((script) => script.name) ?? [];
+    const unapproved = trustable?.scripts.filter((script) => !script.approved) ?? [];
     return {
       title: `${VERBS[request.action]} ${visibleLine(file.path)}?`,
       hooks: [
@@ -100,7 +99,7 @@ export class HookManager {
         ...(this.groupOf(file)?.kind === 'personal'
           ? ['Your hooks run automatically, in every folder.']
           : []),
-        ...(unapproved.length > 0 ? [`Trusting also approves ${unapproved.join(', ')} as it is now.`] : []),
+        ...(unapproved.length > 0 ? [`Trusting also approves ${someNames(unapproved)} as it is now.`] : []),
       ],
       diff: diffPreview(plan.before.document.text, plan.after.document.text)?.text ?? '',
       choices: trustable ? ['Apply and trust', 'Apply'] : ['Apply'],
@@ -116,8 +115,7 @@ export class HookManager {
   ): Promise<string> {
     const { engine, approvals, ownFiles } = this.parts;
     // Trust may have been withdrawn, or another file changed, while the question was open.
-    const still =
-      toTrust && this.trustable(file, plan)?.fingerprint === toTrust.fingerprint ? toTrust : undefined;
+    const still = toTrust && this.trustable(file, plan)?.ticket === toTrust.ticket ? toTrust : undefined;
     if (still) this.parts.expectTrust?.(still);
     await ownFiles.write(file, 'chat', (now) => {
       if (!(now ?? Buffer.alloc(0)).equals(shown ?? Buffer.alloc(0)))
@@ -146,6 +144,7 @@ export class HookManager {
       other.path === file.path ? { ...other, content: after } : other,
     );
     const review = reviewOf({ ...group, files }, [], gate);
+    if (review.fault !== undefined) return undefined;
     // A script that was waiting for approval before is not part of this change.
     const waiting = new Set(
       gate.allScriptsOf(group, []).flatMap((script) => (script.approved ? [] : [script.path])),

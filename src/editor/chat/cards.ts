@@ -1,9 +1,9 @@
 import type { Choice, Proposal } from '../../agent/manage/manager';
 import { count } from '../../base/text';
 import { hookLine } from '../../hooks/describe';
-import { type Group, hooksOf } from '../../hooks/sources/group';
+import { hooksOf } from '../../hooks/sources/group';
 import { trustQuestion } from '../../status/trustQuestion';
-import type { Review } from '../../trust/review';
+import { type Review, someNames } from '../../trust/review';
 import { answersTo, type TrustFlow } from '../trust/trustFlow';
 import { code, codeBlock, plain } from './markdown';
 import type { TurnView } from './turnView';
@@ -19,10 +19,14 @@ export function showTrustCard(view: TurnView, review: Review, flow: TrustFlow): 
 }
 
 /** Informs only. It lists every hook whole, as they run without a review. */
-export function showFullAccessCard(view: TurnView, group: Group): void {
+export function showFullAccessCard(view: TurnView, { group, trust, scripts }: Review): void {
   const hooks = hooksOf(group).map(({ hook }) => hook);
   const title = `Full access: ${count(hooks.length, 'project hook')} ${hooks.length === 1 ? 'runs' : 'run'} in this session`;
-  view.say([`**${title}**`, hooks.map((hook) => `- ${code(hookLine(hook))}`).join('\n')].join('\n\n'));
+  const changed = trust === 'untrusted' ? [] : scripts.filter(({ approved }) => !approved);
+  const note = changed.length > 0 ? [plain(`Changed since you approved: ${someNames(changed)}.`)] : [];
+  view.say(
+    [`**${title}**`, hooks.map((hook) => `- ${code(hookLine(hook))}`).join('\n'), ...note].join('\n\n'),
+  );
 }
 
 /** Shows a change to a hooks file for approval. Gives undefined for a refusal. */

@@ -38,6 +38,8 @@ export class Chat {
   private view?: TurnView;
   private agent?: Agent;
   private readonly cardsShown = new Set<string>();
+  /** The fingerprints of what Full access has shown. */
+  private readonly listed = new Set<string>();
   private acknowledged?: string;
   private readonly lifetime = new AbortController();
 
@@ -55,6 +57,8 @@ export class Chat {
       onRun: ({ result }) => {
         if (result === 'ran') this.view?.countQuietRun();
       },
+      canList: (group) =>
+        this.view?.signal.aborted === false || this.listed.has(services.catalog.reviewOf(group).fingerprint),
       onFullAccess: (group) => this.informOfFullAccess(services.catalog.reviewOf(group)),
       ask: async (question, signal) => (await this.view?.askForHook(question, signal)) === true,
     });
@@ -128,8 +132,7 @@ export class Chat {
         const isExempt = this.services.engine.gate().isExempt(review.group, this.session.chat);
         const waits = !this.started && awaitsTrust(review) && hooksOf(review.group).length > 0;
         if (isExempt) this.informOfFullAccess(review);
-        if (isExempt || !flow.isOpen(review) || (!addIfNew(this.cardsShown, review.fingerprint) && !waits))
-          break;
+        if (isExempt || !flow.isOpen(review) || (!addIfNew(this.cardsShown, review.ticket) && !waits)) break;
         showTrustCard(view, review, flow);
         if (!waits) break;
         await flow.settled(review, view.signal);
@@ -147,7 +150,8 @@ export class Chat {
     )
       return;
     if (!view || this.acknowledged === review.fingerprint || !view.isFirstMention(review.fingerprint)) return;
-    showFullAccessCard(view, review.group);
+    showFullAccessCard(view, review);
+    this.listed.add(review.fingerprint);
     void this.services.buttons.ask(view.stream, ['Got it'], this.lifetime.signal).then(() => {
       this.acknowledged = review.fingerprint;
     });

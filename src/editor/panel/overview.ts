@@ -10,8 +10,10 @@ import { factsOf } from '../../status/hookFacts';
 import type { RuleStatus } from '../../status/hookStatus';
 import { TRUST_LABELS } from '../../status/trustQuestion';
 import { limitedTo } from '../../status/workspace';
+import { grantOf } from '../../trust/fingerprint';
 import type { Gate } from '../../trust/gate';
 import { liftedRules } from '../../trust/lapses';
+import { someNames } from '../../trust/review';
 import type {
   ActivityView,
   FileView,
@@ -59,7 +61,7 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
         ? ['The run history was written by a newer Hookline, so new runs are not saved.']
         : []),
     ],
-    groups: groups.map((group) => groupView(group, services)),
+    groups: groups.map((group) => groupView(group, groups, services)),
     problemCount: problems.length,
     problems: problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ severity, message, file, line }) => ({
       severity,
@@ -107,14 +109,15 @@ const ORIGINS: Record<Group['kind'], string> = {
   plugin: 'These come with a Claude Code plugin, and are trusted as one bundle. They',
 };
 
-function groupView(group: Group, { catalog, engine }: Services): GroupView {
+function groupView(group: Group, groups: Group[], { catalog, engine }: Services): GroupView {
   const gate = engine.gate();
   const { home } = engine.places;
   const folders = limitedTo(group)?.map((folder) => shortPath(folder, [], home));
+  const hasNamesake = groups.some((other) => other !== group && other.title === group.title);
   const chats = folders ? `in chats in ${folders.join(' and ')}` : 'in every chat, in every folder';
   return {
     key: group.key,
-    title: visibleLine(group.title),
+    title: visibleLine(hasNamesake ? `${group.title} (${shortPath(group.path, [], home)})` : group.title),
     where: `${ORIGINS[group.kind]} run ${chats}.`,
     collapsed: group.kind === 'plugin',
     trust: trustView(group, gate, catalog),
@@ -132,11 +135,23 @@ function trustView(group: Group, gate: Gate, catalog: Catalog): TrustView | unde
   const state = gate.trustOf(group);
   const empty = hooksOf(group).length === 0;
   const lifted = liftedRules(group, gate.decisions).length;
-  if (!needsTrust(group) || (empty && state !== 'changed' && lifted === 0)) return undefined;
+  if (!needsTrust(group)) return undefined;
+  if (empty && state !== 'changed' && lifted === 0) {
+    const names = gate.decisions.approvedNames(group.key).map((name) => ({ name }));
+    const hint = `You have let your own hooks and plugins run code of this folder: ${someNames(names)}.`;
+    return names.length === 0
+      ? undefined
+      : { state: 'trusted', label: 'Code approved', hint, waits: false, canStop: true, agentNotes: [] };
+  }
+  const grant = grantOf(group, gate.decisions);
+  const isShared = grant && grant.at !== gate.decisions.records.grants[group.key]?.at;
   return {
     state,
     label: TRUST_LABELS[state],
-    since: gate.decisions.grant(group.key)?.at,
+    since: grant?.at,
+    where: [grant?.value.by && ' in a terminal', isShared && ' for the main checkout']
+      .filter(Boolean)
+      .join(''),
     hint: state === 'trusted' ? liftedHint(lifted) : withheldHint(group, catalog),
     reviewLabel:
       empty || lifted > 0 ? 'Review the change' : state === 'trusted' ? 'Review' : 'Review and trust',

@@ -4,7 +4,10 @@ import * as vscode from 'vscode';
 import { isFired } from '../../hooks/events';
 import { ruleId } from '../../hooks/sources/group';
 import { AGENTS } from '../../relay/agents/index';
+import { scriptChange } from '../../status/changes';
 import type { RuleStatus } from '../../status/hookStatus';
+import { reviewedCode } from '../../status/reviewedCode';
+import type { Review } from '../../trust/review';
 import { toHost, type ToHost, type ToPanel } from '../../webview/protocol';
 import { connectionCommand } from '../agents';
 import type { HookFiles } from '../hookFiles';
@@ -24,6 +27,8 @@ export class Panel implements vscode.Disposable {
   /** Set while a page is loaded. */
   private feed?: Feed;
   private reviewing?: string;
+  /** What the page shows of that group. */
+  private shown?: Review;
   /** A hook whose test is to open once the page has loaded. */
   private toTest?: string;
   private readonly tests: Tests;
@@ -108,7 +113,17 @@ export class Panel implements vscode.Disposable {
     if (!this.feed) return;
     const review = groupKey === undefined ? undefined : this.services.catalog.review(groupKey);
     const view = review && (await reviewView(review, this.services));
-    if (this.reviewing === groupKey) this.post({ type: 'review', review: view });
+    if (this.reviewing !== groupKey) return;
+    this.shown = review;
+    this.post({ type: 'review', review: view });
+  }
+
+  private async sendContent(ticket: string, index: number): Promise<void> {
+    const { store, approvals } = this.services;
+    const script = this.shown?.ticket === ticket ? reviewedCode(this.shown).scripts[index] : undefined;
+    if (!script) return;
+    const { lines } = await scriptChange(script, store.current(), approvals.blobs);
+    this.post({ type: 'content', ticket, index, lines });
   }
 
   private async setSwitch(hookId: string, on: boolean): Promise<void> {
@@ -131,11 +146,13 @@ export class Panel implements vscode.Disposable {
         return;
       case 'review':
         return this.review(message.groupKey);
+      case 'content':
+        return this.sendContent(message.ticket, message.index);
       case 'trust':
-        if (await flow.trust(message.groupKey, message.fingerprint)) await this.review();
+        if (await flow.trust(message.groupKey, message.ticket)) await this.review();
         return;
       case 'notNow':
-        flow.postpone(message.groupKey, message.fingerprint);
+        flow.postpone(message.ticket);
         return this.review();
       case 'stopTrusting':
         return flow.revoke(message.groupKey);

@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import { realPath } from '../../base/paths';
+import { addIfNew } from '../../base/values';
+import type { Group } from '../../hooks/sources/group';
 import { trustQuestion } from '../../status/trustQuestion';
 import { faultMessage } from '../../trust/decisions';
 import type { Review } from '../../trust/review';
-import { notificationText } from '../messages';
+import { inform, notificationText } from '../messages';
 import type { Services } from '../services';
 import { answersTo, type TrustFlow } from './trustFlow';
 
@@ -12,6 +14,7 @@ const TYPING_PAUSE_MS = 10_000;
 /** Asks the trust question as a notification when a folder is opened or its hooks change. */
 export function askByNotification({ catalog, store }: Services, flow: TrustFlow): vscode.Disposable {
   const lastSeen = new Map<string, string>();
+  const [startedAt, toldGrants] = [Date.now(), new Set<number>()];
   let toldFault: string | undefined;
   let typed: { document: vscode.TextDocument; at: number } | undefined;
   let retry: NodeJS.Timeout | undefined;
@@ -20,12 +23,18 @@ export function askByNotification({ catalog, store }: Services, flow: TrustFlow)
     const document = vscode.window.activeTextEditor?.document;
     if (!document || typed?.document !== document) return false;
     if (!document.isDirty && Date.now() - typed.at > TYPING_PAUSE_MS) return false;
-    return [...group.files, ...scripts].some(({ path }) => realPath(path) === realPath(document.uri.fsPath));
+    const file = realPath(document.uri.fsPath);
+    return (
+      group.files.some(({ path }) => realPath(path) === file) || scripts.some(({ real }) => real === file)
+    );
   }
 
   async function ask(review: Review): Promise<void> {
     const { title, body } = trustQuestion(review);
-    const text = notificationText(`${title}${title.endsWith('?') ? '' : '.'} ${body}`);
+    const exception = catalog.runsInFullAccess(review.group)
+      ? ' Your open Full access chat runs them all the same.'
+      : '';
+    const text = notificationText(`${title}${title.endsWith('?') ? '' : '.'} ${body}${exception}`);
     const answer = await vscode.window.showWarningMessage(text, ...answersTo(review));
     if (answer) await flow.answer(answer, flow.shown(review, false));
   }
@@ -33,6 +42,12 @@ export function askByNotification({ catalog, store }: Services, flow: TrustFlow)
   async function tellFault(fault: string): Promise<void> {
     if (await vscode.window.showErrorMessage(notificationText(faultMessage(fault)), 'Reset'))
       await flow.reset();
+  }
+
+  function tellOfTerminal({ key, title }: Group): void {
+    const grant = store.current().grant(key);
+    if (grant?.value.by === 'terminal' && grant.at > startedAt && addIfNew(toldGrants, grant.at))
+      inform(`The hooks in ${title} were trusted in a terminal.`);
   }
 
   function check(): void {
@@ -44,6 +59,7 @@ export function askByNotification({ catalog, store }: Services, flow: TrustFlow)
 
     for (const review of catalog.reviews()) {
       const { group, fingerprint, trust } = review;
+      tellOfTerminal(group);
       if (lastSeen.get(group.key) === fingerprint) continue;
       // Another tool's hooks that the user never took up are listed, but not pressed on them in every window.
       const due = flow.isOpen(review) && (group.kind === 'folder' || trust !== 'untrusted');

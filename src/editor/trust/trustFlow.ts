@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { Signal } from '../../base/signal';
 import { hooksOf } from '../../hooks/sources/group';
+import { trustQuestion } from '../../status/trustQuestion';
 import { awaitsApproval, type Review } from '../../trust/review';
 import { attempt, inform, warn } from '../messages';
 import { choose } from '../picker';
@@ -10,16 +11,16 @@ import type { Services } from '../services';
 type TrustAnswer = 'Trust' | 'Not now' | 'Review';
 
 /** A changed script or a loss is accepted on its diff, so its question has no Trust button. */
-export function answersTo({ trust, group }: Review): TrustAnswer[] {
-  return trust === 'trusted' || hooksOf(group).length === 0
-    ? ['Not now', 'Review']
-    : ['Trust', 'Not now', 'Review'];
+export function answersTo(review: Review): TrustAnswer[] {
+  return trustQuestion(review).action === 'Trust' && !review.fault
+    ? ['Trust', 'Not now', 'Review']
+    : ['Not now', 'Review'];
 }
 
 /** What a button of a trust question carries. */
 interface Shown {
   groupKey: string;
-  fingerprint: string;
+  ticket: string;
   /** Present if every hook was shown whole. It is unguessable, so other extensions cannot press Trust. */
   sawAll?: string;
 }
@@ -34,47 +35,48 @@ export class TrustFlow {
 
   constructor(private readonly services: Services) {}
 
-  shown({ group, fingerprint }: Review, complete: boolean): Shown {
-    return { groupKey: group.key, fingerprint, sawAll: complete ? this.windowSecret : undefined };
+  shown({ group, ticket }: Review, complete: boolean): Shown {
+    return { groupKey: group.key, ticket, sawAll: complete ? this.windowSecret : undefined };
   }
 
-  async answer(answer: TrustAnswer, { groupKey, fingerprint, sawAll }: Shown): Promise<void> {
-    if (answer === 'Not now') this.postpone(groupKey, fingerprint);
-    else if (answer === 'Trust' && sawAll === this.windowSecret) await this.trust(groupKey, fingerprint);
+  async answer(answer: TrustAnswer, { groupKey, ticket, sawAll }: Shown): Promise<void> {
+    if (answer === 'Not now') this.postpone(ticket);
+    else if (answer === 'Trust' && sawAll === this.windowSecret) await this.trust(groupKey, ticket);
     else this.reviewWanted.emit(groupKey);
   }
 
   /** Trusts the group if it is still exactly what the user saw. Otherwise opens the current question. */
-  async trust(groupKey: string, fingerprint: string): Promise<boolean> {
+  async trust(groupKey: string, ticket: string): Promise<boolean> {
     const review = this.services.catalog.review(groupKey);
-    if (review?.fingerprint === fingerprint) return attempt(() => this.services.approvals.trust(review));
-    warn('The hooks changed after that question was shown, so nothing was trusted.');
+    if (review && !awaitsApproval(review)) return true;
+    if (review?.ticket === ticket) return attempt(() => this.services.approvals.trust(review));
+    warn('The hooks or their trust changed after that question was shown, so nothing was trusted.');
     if (review) this.reviewWanted.emit(groupKey);
     return false;
   }
 
-  async revoke(groupKey: string): Promise<void> {
-    await attempt(() => this.services.approvals.revoke(groupKey));
+  revoke(groupKey: string): Promise<boolean> {
+    return attempt(() => this.services.approvals.revoke(groupKey));
   }
 
-  postpone(groupKey: string, fingerprint: string): void {
-    this.postponed.add(this.postponement(groupKey, fingerprint));
+  postpone(ticket: string): void {
+    this.postponed.add(ticket);
     this.postponedChanged.emit();
   }
 
   /** Whether the user still owes an answer. */
   isOpen(review: Review): boolean {
     const { runHooks } = this.services.store.current();
-    const postponed = this.postponed.has(this.postponement(review.group.key, review.fingerprint));
+    const postponed = this.postponed.has(review.ticket);
     return runHooks && vscode.workspace.isTrusted && awaitsApproval(review) && !postponed;
   }
 
   /** Resolves once the question is answered, on any surface, or is out of date. */
-  settled({ group, fingerprint }: Review, signal: AbortSignal): Promise<void> {
+  settled({ group, ticket }: Review, signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       const check = (): void => {
         const now = this.services.catalog.review(group.key);
-        if (!signal.aborted && now?.fingerprint === fingerprint && this.isOpen(now)) return;
+        if (!signal.aborted && now?.ticket === ticket && this.isOpen(now)) return;
         listeners.dispose();
         signal.removeEventListener('abort', check);
         resolve();
@@ -96,11 +98,6 @@ export class TrustFlow {
     if (await vscode.window.showWarningMessage('Reset the trust data?', { modal: true, detail }, 'Reset')) {
       await attempt(() => store.reset());
     }
-  }
-
-  // Stopping trust ends an earlier "Not now", so that the next chat asks again.
-  private postponement(groupKey: string, fingerprint: string): string {
-    return `${fingerprint} ${this.services.store.current().revokedAt(groupKey)}`;
   }
 }
 
@@ -137,7 +134,8 @@ export function registerTrustCommands({ catalog }: Services, flow: TrustFlow): v
       const groupKey = await chooseGroup('Stop trusting', 'No hooks are trusted here.', ({ group }) =>
         catalog.canStopTrusting(group),
       );
-      if (groupKey) await flow.revoke(groupKey);
+      const group = catalog.groups().find(({ key }) => key === groupKey);
+      if (group && (await flow.revoke(group.key))) inform(`Stopped trusting ${group.title} (${group.path}).`);
     }),
     vscode.commands.registerCommand('hookline.resetTrustData', () => flow.reset()),
     vscode.commands.registerCommand('hookline.answerTrust', (answer: TrustAnswer, shown: Shown) =>

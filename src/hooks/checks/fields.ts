@@ -61,7 +61,9 @@ export function checkIgnoredFields(hook: Hook): Finding[] {
 }
 
 /** The keys that a hook loads without, so that a slip in one goes unnoticed. */
-const OPTIONAL_KEYS = 'matcher if args shell timeout statusMessage async asyncRewake onFailure'.split(' ');
+const OPTIONAL_KEYS = 'matcher if args shell timeout statusMessage async asyncRewake onFailure watch'.split(
+  ' ',
+);
 const KNOWN_KEYS = new Set([...OPTIONAL_KEYS, 'type', 'command', 'hooks', 'event']);
 const OTHER_WORDS = new Map(
   Object.entries({

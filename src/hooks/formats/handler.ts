@@ -83,10 +83,13 @@ export function readHandler(
       return drop(node, `"${name}" must be text, so this ${event} hook does not run.`);
     }
   }
-  const args = field(handler, 'args');
-  if (args && (args.type !== 'array' || args.children?.some((arg) => arg.type !== 'string'))) {
-    return drop(args, `"args" must be a list of text, so this ${event} hook does not run.`);
+  for (const name of ['args', 'watch']) {
+    const list = field(handler, name);
+    if (list && (list.type !== 'array' || list.children?.some((item) => item.type !== 'string')))
+      return drop(list, `"${name}" must be a list of text, so this ${event} hook does not run.`);
   }
+  const listOf = (name: string): string[] | undefined =>
+    field(handler, name)?.children?.map((item) => String(item.value));
   const shellNode = field(handler, 'shell');
   const shell = stringOf(shellNode)?.toLowerCase();
   if (shellNode && shell !== 'bash' && shell !== 'powershell') {
@@ -99,7 +102,8 @@ export function readHandler(
     matcher: stringOf(nodes.matcher)?.trim() ?? '',
     condition: rule ? { kind: 'rule', text: rule } : undefined,
     command: String(command?.value),
-    args: args?.children?.map((arg) => String(arg.value)),
+    args: listOf('args'),
+    watch: listOf('watch'),
     shell: (shell as Shell | undefined) ?? dialect.shell,
     timeoutMs: readTimeout(document, field(handler, 'timeout'), dialect),
     statusMessage: stringOf(field(handler, 'statusMessage')),

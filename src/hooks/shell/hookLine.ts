@@ -20,10 +20,13 @@ export function usesPowerShell(hook: Behaviour): boolean {
 const lineOf = memoizeText(parseWithNested);
 
 /** What a hook runs, as shell commands: those in `bash -c '…'` and `eval` included. */
-export const lineOfHook = memoize((hook: Behaviour): ShellLine => {
-  if (hook.args) return lineOf([hook.command, ...hook.args].map(asShellWord).join(' '));
-  return lineOf(usesPowerShell(hook) ? powerShellAsBash(hook.command) : hook.command);
-});
+export const lineOfHook = memoize((hook: Behaviour): ShellLine => lineOf(sourceOf(hook)));
+
+/** A hook's command as bash would spell it. */
+export function sourceOf(hook: Behaviour): string {
+  if (hook.args) return [hook.command, ...hook.args].map(asShellWord).join(' ');
+  return usesPowerShell(hook) ? powerShellAsBash(hook.command) : hook.command;
+}
 
 export function parseWithNested(
   source: string,

@@ -74,7 +74,7 @@ export interface Interpreter {
 
 export const LAUNCHER = {
   valued:
-    '--with --with-requirements --python --project --directory --package -p --from --config --env-file --extra --group --cwd --dir -n --name --prefix --filter --workspace',
+    '--with --with-requirements --python --project --directory --package -p --from --config --env-file --extra --group -w --cwd --dir -n --name --prefix --filter --workspace',
   chdir: '--directory --cwd --dir',
 };
 const FILTER = { preload: /^(-[a-z]*f|--from-file|--file)$/, noOperand: true };
@@ -112,6 +112,7 @@ const PROGRAMS: Record<string, Program> = {
   'pnpm npm bundle mise asdf': { ...LAUNCHER, launches: 'exec dlx x' },
   yarn: { ...LAUNCHER, launches: 'run exec dlx x' },
   'bun pnpm yarn deno': { launchesAny: true },
+  npx: { valued: `${LAUNCHER.valued} -c --call`, evaluates: '-c --call' },
 
   // Interpreters
   '(ba|z|da|k|fi)?sh shell': {
@@ -128,7 +129,7 @@ const PROGRAMS: Record<string, Program> = {
       noScript: /^(-c|--check|--test|--run)$/,
       implied: ['.js', '/index.js', '.ts'],
       preload: /^(-r|--require|--import|--loader)$/,
-      valued: /^(--env-file|--tsconfig|--project|--conditions|--disable-warning)$/,
+      valued: /^(--env-file|--tsconfig|--project|--conditions|--disable-warning|--title)$/,
     },
   },
   'ruby perl': {

@@ -47,14 +47,15 @@ function scriptsOf(command: SimpleCommand, state: ShellState): StartedScript[] {
     return [];
   }
 
-  const { program, scripts, guesses = [], directory } = startedBy(command);
-  const from = [...within(here, expand(directory, variables)), ...here];
+  const { program, scripts, guesses = [], directory, moved } = startedBy(command);
+  const start = moved ? within(here, expand(moved, variables)) : here;
+  const from = [...within(start, expand(directory, variables)), ...start];
   const placed = (bases: string[], files: string[], direct: boolean, sure: boolean): StartedScript[] =>
     within(bases, files).map((file, index) => ({ path: file, direct, guessed: index > 0 || !sure }));
   // A bare program name is looked up on the PATH.
   const programs = expand(program, variables).filter((file) => /[/\\]/.test(file));
   return [
-    ...placed(here, programs, true, true),
+    ...placed(start, programs, true, true),
     ...scripts.flatMap((word) => placed(from, expand(word, variables), false, true)),
     ...guesses.flatMap(({ word, spell }) =>
       placed(from, expand(word, variables).flatMap(spell), false, false),

@@ -17,6 +17,8 @@ export interface Started {
   guesses?: { word: Word; spell: (name: string) => string[] }[];
   /** The module that an interpreter runs: `pip` in `python -m pip`. */
   module?: Word;
+  /** The folder that a wrapper moves to, which holds for the program too. */
+  moved?: Word;
   /** The folder that a launcher moves to first. */
   directory?: Word;
   /** Code given as an argument. `shell` is set when it is shell code. */
@@ -26,7 +28,10 @@ export interface Started {
 }
 
 export function startedBy(command: SimpleCommand): Started {
-  const started = startedByWords(innermost(command.words));
+  const words = innermost(command.words);
+  const wrapping = command.words.slice(0, command.words.length - words.length);
+  const moved = wrapping.find((_, index) => /^(-C|--chdir)$/.test(wrapping[index - 1]?.value ?? ''));
+  const started = { moved, ...startedByWords(words) };
   if (!started.readsStdin) return started;
   const redirected = command.redirects.filter(({ operator }) => operator === '<').map(({ target }) => target);
   const piped = command.fedBy.flatMap(({ words }) => (programName(words[0]) === 'cat' ? words.slice(1) : []));

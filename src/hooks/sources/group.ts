@@ -77,6 +77,10 @@ export function folderKey(folder: string): string {
   return `folder:${folder}`;
 }
 
+export function folderOfKey(key: string): string | undefined {
+  return /^folder:(.*)$/s.exec(key)?.[1];
+}
+
 export const hooksOf = memoize((group: Group): PlacedHook[] =>
   group.files.flatMap((file) => (file.content?.hooks ?? []).map((hook) => ({ group, file, hook }))),
 );

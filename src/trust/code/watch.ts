@@ -1,0 +1,173 @@
+import path from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import picomatch from 'picomatch';
+import { isInside, realPath } from '../../base/paths';
+import { memoize, uniqueBy } from '../../base/values';
+import { hookDirectoryOf } from '../../hooks/code/kinds';
+import { namedIn } from '../../hooks/code/named';
+import { commandLine, type Hook } from '../../hooks/hook';
+import { sourceOf } from '../../hooks/shell/hookLine';
+import { startedScripts } from '../../hooks/shell/scripts';
+import { folderKey, type Group, type PlacedHook, pluginRootOf } from '../../hooks/sources/group';
+import { contentOf, Disk, type Fact } from './disk';
+import { type Owner, Scan, type WatchedScript, type Work } from './scan';
+
+/** A hook, as it runs in a chat in a folder. */
+export type HookIn = readonly [placed: PlacedHook, folder: string | undefined];
+
+const SLICE_MS = 4;
+const FACTS_PER_STEP = 100;
+const MAX_TREES = 500;
+
+const envOf = memoize((group: Group) => [
+  ...new Map(group.files.flatMap(({ content }) => [...(content?.settings.env ?? [])])),
+]);
+
+const wordsIn = memoize(
+  (code: Hook | Fact) =>
+    new Set(('answer' in code ? String(contentOf(code.path).bytes ?? '') : commandLine(code)).match(/\w+/g)),
+);
+
+/** Knows the code of each hook as of the last look at it. */
+export class CodeWatch {
+  private readonly disk = new Disk();
+  private readonly trees = new Map<string, Scan>();
+  private readonly hooks = memoize<PlacedHook, Map<string | undefined, Scan[]>>(() => new Map());
+  private looks = 0;
+
+  constructor(private readonly home: string) {}
+
+  /** The hook's own scan, then those of the directories that it shares with other hooks. */
+  scansOf(...hook: HookIn): Scan[] {
+    const [placed, folder] = hook;
+    if (!this.hooks(placed).has(folder)) this.lookNow([hook]);
+    return this.hooks(placed).get(folder) ?? [];
+  }
+
+  lookNow(hooks: HookIn[]): void {
+    for (const work = this.update(hooks); !work.next().done;);
+  }
+
+  /** The same in slices, between which other work goes on. Says whether anything has changed. */
+  async look(hooks: HookIn[]): Promise<boolean> {
+    const work = this.update(hooks);
+    for (let since = performance.now(); ;) {
+      const { done, value } = work.next();
+      if (done) return value;
+      if (performance.now() - since < SLICE_MS) continue;
+      await nextTurn();
+      since = performance.now();
+    }
+  }
+
+  /** The variables of the group's `env` that the hook's command or scripts name. Others could change what it runs unseen. */
+  variablesOf(...[placed, folder]: HookIn): [name: string, value: string][] {
+    const given = envOf(placed.group);
+    if (given.length === 0) return [];
+    const code = [placed.hook, ...this.scansOf(placed, folder).flatMap(({ followed }) => [...followed])];
+    return given.filter(([name]) => code.some((one) => wordsIn(one).has(name)));
+  }
+
+  private *update(hooks: HookIn[]): Work<boolean> {
+    const look = ++this.looks;
+    const confirmed = new Set<Scan>();
+    function* current(known: Scan | undefined, make: () => Work<Scan>): Work<Scan> {
+      const scan =
+        known && (confirmed.has(known) || (yield* stillHolds(known, look))) ? known : yield* make();
+      confirmed.add(scan);
+      return scan;
+    }
+
+    let changed = false;
+    for (const [placed, folder] of hooks) {
+      const before = this.hooks(placed).get(folder) ?? [];
+      const own = yield* current(before[0], () => this.scanHook(placed, folder, look));
+      const scans = [own];
+      for (const tree of treesOf(own)) {
+        const key = [tree.key, tree.folder, tree.follows].join('\0');
+        const scan = yield* current(this.trees.get(key), () => this.scanTree(tree, look));
+        if (this.trees.size >= MAX_TREES) this.trees.clear();
+        this.trees.set(key, scan);
+        scans.push(scan);
+      }
+      if (scans.length === before.length && scans.every((scan, index) => scan === before[index])) continue;
+      this.hooks(placed).set(folder, scans);
+      changed = true;
+    }
+    return changed;
+  }
+
+  private *scanHook({ group, hook }: PlacedHook, folder: string | undefined, look: number): Work<Scan> {
+    const pluginRoot = pluginRootOf(group);
+    // With the home folder open, the user's own scripts are inside it, and no project put them there.
+    const watchesFolder =
+      folder !== undefined && (group.kind === 'folder' || !isInside(folder, realPath(this.home)));
+    const owners = [
+      ...(pluginRoot ? [{ key: group.key, root: pluginRoot, isPlugin: true }] : []),
+      ...(watchesFolder ? [{ key: folderKey(folder), root: folder }] : []),
+    ];
+    const surroundings = { cwd: folder ?? this.home, home: this.home, pluginRoot };
+    const scan = new Scan(this.disk, look, owners, surroundings);
+
+    for (const script of startedScripts(hook, surroundings)) {
+      if (script.guessed) yield* scan.addMentions([{ names: [script.path], runs: true }]);
+      else scan.expect(script.path);
+    }
+    yield* scan.addMentions(namedIn(sourceOf(hook), surroundings));
+    for (const pattern of hook.watch ?? []) {
+      const { base, glob } = picomatch.scan(pattern);
+      const start = path.resolve(pluginRoot ?? surroundings.cwd, base);
+      if (!glob) yield* scan.addMentions([{ names: [start], runs: true }]);
+      yield* scan.addGlob(start, glob || '**', true);
+    }
+    return yield* scan.finish();
+  }
+
+  private *scanTree(tree: Tree, look: number): Work<Scan> {
+    const scan = new Scan(this.disk, look, [tree], { cwd: tree.root, home: this.home });
+    yield* scan.addTree(tree.folder, tree.follows);
+    return yield* scan.finish();
+  }
+}
+
+interface Tree extends Owner {
+  folder: string;
+  /** Whether what its files load from elsewhere is watched too. */
+  follows: boolean;
+}
+
+/**
+ * The directories whose code is watched whole, since a script may work out the name of what it loads.
+ * Only the files beside such a script are followed further: a skill's scripts often import the project's source.
+ */
+const treesOf = memoize((scan: Scan): Tree[] => {
+  const plugins = scan.owners.flatMap((owner) =>
+    owner.isPlugin ? { ...owner, folder: owner.root, follows: false } : [],
+  );
+  const directories = [...scan.named].flatMap((file): Tree[] => {
+    const place = scan.placeOf(file);
+    const directory = place && !place.isPlugin && hookDirectoryOf(place.name);
+    if (!directory) return [];
+    return [
+      { ...place, folder: path.dirname(file), follows: true },
+      { ...place, folder: path.join(place.root, directory), follows: false },
+    ];
+  });
+  return uniqueBy([...plugins, ...directories], ({ folder }) => folder);
+});
+
+function* stillHolds({ facts }: Scan, look: number): Work<boolean> {
+  let done = 0;
+  for (const fact of facts) {
+    if (!fact.holds(look)) return false;
+    if (++done % FACTS_PER_STEP === 0) yield;
+  }
+  return true;
+}
+
+/** A script's content, unless the file has changed since it was found, or cannot be shown. */
+export function bytesOf(script: WatchedScript): Buffer | undefined {
+  if (script.text !== undefined) return Buffer.from(script.text);
+  const { hash: now, bytes } = contentOf(script.path);
+  return now === script.hash ? bytes : undefined;
+}

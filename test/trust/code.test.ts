@@ -1,0 +1,226 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { cpSync, rmSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { MAX_WATCHED_FILES } from '../../src/hooks/limits';
+import { scriptChange } from '../../src/status/changes';
+import { fileTree } from '../../src/status/fileTree';
+import { reviewedCode } from '../../src/status/reviewedCode';
+import { trustQuestion } from '../../src/status/trustQuestion';
+import { scratchDir, write } from '../support/scratch';
+import { bash, createWorld, hooksFile } from '../support/world';
+
+const GUARD = 'sh .claude/hooks/a.sh';
+const runs = async (world, options = {}) => (await world.fire(bash(), options)).runs.length;
+const waiting = (world, kind?) =>
+  world.review(kind).scripts.flatMap(({ name, state, approved }) => (approved ? [] : `${state} ${name}`));
+const remove = (world, file) => rmSync(path.join(world.folder, file));
+
+async function trusted(files = {}, ...handlers) {
+  const world = createWorld();
+  world.project(hooksFile('PreToolUse', ...(handlers.length > 0 ? handlers : [GUARD])));
+  for (const [name, text] of Object.entries({ '.claude/hooks/a.sh': ':', ...files })) world.write(name, text);
+  await world.trust();
+  return world;
+}
+
+describe('watched code', () => {
+  it('takes in a file that is added, and misses one that goes', async () => {
+    const world = await trusted({ '.claude/lib/old.py': '' }, GUARD, ': other');
+    world.write('.claude/lib/new', '#!/bin/sh');
+    assert.deepEqual([await runs(world), waiting(world)], [1, ['new .claude/lib/new']]);
+    await world.trust();
+    // As on going back to the branch that was approved first.
+    remove(world, '.claude/lib/new');
+    assert.equal(await runs(world), 2);
+    remove(world, '.claude/lib/old.py');
+    assert.match((await world.fire()).reason, /old\.py has been deleted/);
+    await world.trust();
+    assert.deepEqual([await runs(world), world.review().scripts.length], [2, 1]);
+  });
+
+  it('misses an import that goes, and takes in one that appears', async () => {
+    const world = await trusted({ 'a.sh': '. ./b.sh; . ./c/d.sh', 'b.sh': '' }, 'bash a.sh');
+    remove(world, 'b.sh');
+    world.write('c/d.sh', '');
+    assert.deepEqual(waiting(world), ['deleted b.sh', 'new c/d.sh']);
+  });
+
+  it('does not nag about what hooks and the agent write', async () => {
+    const guard = `import json\nPROTECTED = ['src/a.ts']\n# run src/a.ts\n`;
+    const world = await trusted(
+      {
+        '.claude/hooks/g.py': guard,
+        '.claude/hooks/g.test.js': "require('../../src/a')",
+        '.claude/skills/s/b.js': "require('../../../src/a')",
+        '.claude/hooks/b.sh':
+          'npx prettier --write src/a.ts; grep x src/*.ts; cat state.json | python3 -c "print($N)"',
+        'package.json': {
+          version: '1',
+          scripts: { test: 'vitest run src/a.test.ts', lint: 'eslint src/*.ts' },
+        },
+        'src/a.ts': '',
+        'src/a.test.ts': '',
+      },
+      GUARD,
+      ...[
+        'npm test',
+        'npm run lint -- src/a.ts',
+        'timeout 5 bash -c "tsc src/a.ts"',
+        'git add src/a.ts',
+        'jq -r .f | xargs node --check',
+        'sh "$CLAUDE_PROJECT_DIR/$F"',
+        './lint.sh src/a.ts',
+      ],
+    );
+    for (const file of [
+      ...[
+        'log.txt',
+        'a.jsonl',
+        'state.json',
+        'last-run',
+        '__pycache__/g.pyc',
+        'node_modules/x/i.js',
+        '.venv/a.py',
+      ].map((name) => `.claude/hooks/${name}`),
+      ...[
+        '.claude/backups/a.ts',
+        '.claude/tsc-cache/a.js',
+        '.claude/README.md',
+        'src/a.ts',
+        'src/a.test.ts',
+        'src/b.ts',
+        'b.js',
+        'state.json',
+      ],
+    ])
+      world.write(file, 'written');
+    world.write('package.json', { ...JSON.parse(world.read('package.json')), version: '2' });
+    assert.deepEqual(waiting(world), []);
+  });
+
+  it("needs approval, which names the folder and can be revoked, for a folder's code that a personal hook starts", async () => {
+    const world = createWorld();
+    const own = write(world.home, 'stop.sh', 'npm -s test');
+    world.personal(hooksFile('PreToolUse', `sh ${own}`));
+    world.write('package.json', { scripts: { test: 'true' } });
+    assert.deepEqual([await runs(world), waiting(world, 'personal')], [0, ['new package.json#test']]);
+    assert.ok(trustQuestion(world.review('personal')).title.includes(world.folder));
+    await world.trust('personal');
+    assert.ok(world.store.current().hasTrustIn(world.group().key));
+    assert.equal(await runs(world), 1);
+    await world.approvals.revoke(world.group().key);
+    assert.equal(await runs(world), 0);
+  });
+
+  it('is not approved by a review from before a revocation', async () => {
+    const world = await trusted();
+    world.write('.claude/hooks/a.sh', ': new');
+    const open = world.review();
+    await world.approvals.revoke(world.group().key);
+    assert.notEqual(world.review().ticket, open.ticket);
+    await assert.rejects(world.approvals.trust(open), /revoked/);
+  });
+
+  it('does not run with Full access unless it can be listed', async () => {
+    const world = createWorld();
+    world.project(hooksFile('PreToolUse', ':'));
+    assert.equal(await runs(world, { access: 'full', canList: () => false }), 0);
+    assert.equal(await runs(world, { access: 'full', canList: () => true }), 1);
+  });
+
+  it('has a fingerprint that does not depend on the folder', async () => {
+    const [world, copy] = [await trusted(), createWorld()];
+    cpSync(world.folder, copy.folder, { recursive: true });
+    assert.equal(copy.review().fingerprint, world.review().fingerprint);
+    assert.notEqual(copy.review().ticket, world.review().ticket);
+  });
+
+  it('is refused whole past the limit, also with Full access', async () => {
+    const world = await trusted();
+    for (let index = 0; index < MAX_WATCHED_FILES; index++) world.write(`.claude/many/${index}.js`, '');
+    symlinkSync('..', path.join(world.folder, '.claude/loop'));
+    const { decision, reason, runs: ran } = await world.fire(bash(), { access: 'full' });
+    assert.deepEqual([decision, ran], ['ask', []]);
+    assert.match(reason, /more than 10,000 files/);
+    await assert.rejects(world.trust(), /more than 10,000 files/);
+    rmSync(path.join(world.folder, '.claude/many'), { recursive: true });
+    assert.equal(await runs(world), 1);
+  }).timeout(60_000);
+
+  it('is reviewed as a tree, and after a change as what changed', async () => {
+    const world = await trusted({ '.claude/hooks/b.sh': 'one\n', '.claude/x/y/c.js': 'two\n' });
+    const [root] = fileTree(reviewedCode(world.review()).names);
+    assert.deepEqual(
+      [root.name, root.size, ...root.children.map(({ name }) => name)],
+      ['.claude/', 3, 'hooks/', 'x/y/c.js'],
+    );
+    world.write('.claude/hooks/b.sh', 'one');
+    remove(world, '.claude/x/y/c.js');
+    const { scripts, summary } = reviewedCode(world.review());
+    assert.equal(summary, '1 file changed, 1 file deleted. 1 other is as you approved.');
+    const shown = await Promise.all(
+      scripts.map((script) => scriptChange(script, world.store.current(), world.approvals.blobs)),
+    );
+    assert.deepEqual(
+      shown.map(({ lines }) => lines.map(({ kind, text }) => `${kind} ${text}`)),
+      [['removed one', 'added one', 'gap No line break at the end of the file'], ['removed two']],
+    );
+  });
+});
+
+describe('a worktree', () => {
+  async function withWorktree(place = (_world) => path.join(scratchDir('trees'), 'w')) {
+    const main = await trusted(
+      { '.claude/settings.local.json': hooksFile('Stop', ': local'), '.gitignore': '*.local.json' },
+      GUARD,
+      ': other',
+    );
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], {
+        cwd: main.folder,
+        env: main.env,
+        stdio: 'pipe',
+      });
+    const folder = place(main);
+    for (const args of [['init'], ['add', '.'], ['commit', '-m', 'a'], ['worktree', 'add', folder]])
+      git(...args);
+    return { main, tree: createWorld({ home: main.home, folder, profile: main.profile }) };
+  }
+
+  it('shares trust for approved content only, and keeps its own beside it', async () => {
+    const { main, tree } = await withWorktree();
+    assert.deepEqual([await runs(tree), (await tree.fire()).decision], [2, 'proceed']);
+    tree.write('.claude/hooks/a.sh', ': branch');
+    assert.equal(await runs(tree), 1);
+    tree.project(hooksFile('PreToolUse', ': branch'));
+    assert.deepEqual([await runs(tree), tree.review().trust], [0, 'changed']);
+    await tree.trust();
+    assert.deepEqual([await runs(tree), await runs(main)], [1, 2]);
+    await main.approvals.revoke(main.group().key);
+    assert.equal(await runs(tree), 0);
+  });
+
+  it('shares switches both ways', async () => {
+    const { main, tree } = await withWorktree();
+    await main.approvals.setSwitch(main.hooks()[0], false);
+    await tree.approvals.setSwitch(tree.hooks()[1], false);
+    assert.deepEqual([await runs(main), await runs(tree)], [0, 0]);
+    assert.notEqual(
+      ...([main, tree].map((world) => world.engine.gate().idOf(world.hooks()[0])) as [string, string]),
+    );
+  });
+
+  it('is no code of the hook directory that holds it', async () => {
+    const { main, tree } = await withWorktree((world) => path.join(world.folder, '.claude/worktrees/w'));
+    tree.write('src/a.js', '');
+    assert.deepEqual([await runs(main), await runs(tree)], [2, 2]);
+  });
+
+  it('cannot be claimed by a copy', async () => {
+    const { main, tree } = await withWorktree();
+    const copy = createWorld({ home: main.home, profile: main.profile });
+    cpSync(tree.folder, copy.folder, { recursive: true });
+    assert.equal(await runs(copy), 0);
+  });
+});
