@@ -1,5 +1,6 @@
 // Runs the suites that are named, or all of them. Exits with 1 if a target is missed.
 import os from 'node:os';
+import { code } from './code/suite';
 import { features } from './features/suite';
 import { editor } from './editor/suite';
 import { hooks } from './hooks/suite';
@@ -8,7 +9,15 @@ import { relay } from './relay/suite';
 import { rules } from './rules/suite';
 import { type Measure, missed, table } from './stats';
 
-const SUITES: Record<string, () => Promise<Measure[]>> = { hooks, editor, features, panel, relay, rules };
+const SUITES: Record<string, () => Promise<Measure[]>> = {
+  hooks,
+  editor,
+  features,
+  panel,
+  relay,
+  rules,
+  code,
+};
 
 async function main(names: string[]) {
   const unknown = names.find((name) => !Object.hasOwn(SUITES, name));

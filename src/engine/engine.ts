@@ -62,7 +62,7 @@ export class Engine {
       wasTrusted: (key) => decisions.current().grant(key) !== undefined,
       pluginsOf: (folder) => decisions.current().brought(folderKey(folder))?.plugins ?? [],
     });
-    this.gate = gateOn(decisions, places.home);
+    this.gate = gateOn(decisions, places);
     this.sandbox = new Sandbox(runner, [places.home, places.hooklineHome, places.claudeHome]);
   }
 

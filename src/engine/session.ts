@@ -18,7 +18,7 @@ import { MAX_WAITING_ASYNC_HOOKS, SESSION_START_WAIT_MS } from '../hooks/limits'
 import { pathsNamedBy } from '../hooks/match/rules';
 import { isMatch } from '../hooks/match/trigger';
 import { redactOutput } from '../hooks/redact';
-import { folderKey, type Group, type PlacedHook } from '../hooks/sources/group';
+import { folderKey, type Group, hooksOn, type PlacedHook } from '../hooks/sources/group';
 import type { OnCue, Released, Runner } from '../process/runner';
 import type { Settings } from '../trust/decisions';
 import { hooksSignature } from '../trust/fingerprint';
@@ -213,11 +213,17 @@ export class HookSession implements Session {
   /** The same, after a look at the code of the hooks that apply. */
   async planAfresh(event: HookEvent, groups = this.groupsFor(event)): Promise<Plan> {
     await this.engine.ready;
+    // The plan would read new code in one go. Only a process that ends with the event can afford that.
+    if (!this.options.singleEvent)
+      await this.engine.gate().lookAtNew(
+        groups.flatMap((group) => hooksOn(group, event.hook_event_name)),
+        [this.folder],
+      );
+    const gate = this.engine.gate();
     const last = this.plan(event, groups);
     const due = last.hooks.flatMap(({ placed, match, reason }) =>
       isMatch(match) && ['ran', 'duplicate', 'script-changed'].includes(reason) ? placed : [],
     );
-    const gate = this.engine.gate();
     const changed = await gate.look(due, [this.folder]);
     return changed || gate !== this.engine.gate() ? this.plan(event, groups) : last;
   }

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { hash } from '../base/hash';
 import { memoize, uniqueBy } from '../base/values';
+import type { Places } from '../hooks/places';
 import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sources/group';
 import { MISSING } from './code/disk';
-import type { Scan, WatchedScript } from './code/scan';
+import { missedBy, type Scan, testOf, type WatchedScript } from './code/scan';
 import { CodeWatch, type HookIn } from './code/watch';
 import { type Decisions, type DecisionSource, subKey } from './decisions';
 import { fingerprintOf, grantOf, isCovered } from './fingerprint';
@@ -45,8 +46,8 @@ export interface CheckedScript extends WatchedScript {
 type Folders = readonly (string | undefined)[];
 
 /** Gives a function that reads the user's decisions afresh. Call that again after any wait. */
-export function gateOn(source: DecisionSource, home: string): () => Gate {
-  const [ids, code] = [new HookIds(source), new CodeWatch(home)];
+export function gateOn(source: DecisionSource, places: Places): () => Gate {
+  const [ids, code] = [new HookIds(source), new CodeWatch(places)];
   const gateFor = memoize((decisions: Decisions) => new Gate(decisions, ids, code));
   return () => gateFor(source.current());
 }
@@ -73,6 +74,11 @@ export class Gate {
   /** Looks at the hooks' code on disk, and says whether any has changed. What follows goes by the last look. */
   look(hooks: PlacedHook[], folders: Folders): Promise<boolean> {
     return this.code.look(this.inChats(hooks, folders));
+  }
+
+  /** The same for those that have never been looked at, which is what takes long. */
+  lookAtNew(hooks: PlacedHook[], folders: Folders): Promise<boolean> {
+    return this.code.look(this.inChats(hooks, folders).filter((hook) => !this.code.knows(...hook)));
   }
 
   lookNow(hooks: PlacedHook[], folders: Folders): void {
@@ -159,14 +165,21 @@ export class Gate {
     const known = scan.owners.flatMap(({ key: owner, root }) =>
       this.decisions.approvedNames(owner).map((name) => ({ owner, name, path: path.join(root, name) })),
     );
+    const isMissed = missedBy(scan);
     // A guard that loses a file may go on without a word.
     const gone = known.flatMap((file) =>
-      scan.misses(file.path) ? { ...file, real: file.path, hash: MISSING } : [],
+      isMissed(file.path) ? { ...file, real: file.path, hash: MISSING } : [],
     );
-    const settled = scan.patterns.filter((fits) => known.some((file) => fits(file.path)));
-    return [...scan.scripts.values(), ...gone]
-      .map((script) => ({ ...this.check(script), joined: settled.some((fits) => fits(script.path)) }))
-      .filter((script) => !script.approved || script.hash !== MISSING || scan.scripts.has(script.path));
+    const settled = scan.patterns.map(testOf).filter((fits) => known.some((file) => fits(file.path)));
+    return [
+      ...scan.scripts.map((script) =>
+        this.check(
+          script,
+          settled.some((fits) => fits(script.path)),
+        ),
+      ),
+      ...gone.map((script) => this.check(script)).filter(({ approved }) => !approved),
+    ];
   });
 
   /** A variable of `env` can change what a hook runs, so its value is approved like a script. */
@@ -179,14 +192,14 @@ export class Gate {
     });
   }
 
-  private check(script: WatchedScript): CheckedScript {
+  private check(script: WatchedScript, joined = false): CheckedScript {
     const approvals = this.decisions.approvedContents(script.owner, script.name);
     const isMissing = script.hash === MISSING;
     // A personal hook often tries a script that most folders do not have.
     if (approvals.includes(script.hash) || (isMissing && approvals.length === 0))
       return { ...script, approved: true, state: 'approved' };
     const state = isMissing ? 'deleted' : approvals.some((one) => one !== MISSING) ? 'changed' : 'new';
-    return { ...script, approved: false, state };
+    return { ...script, approved: false, state, joined };
   }
 }
 

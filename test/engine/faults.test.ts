@@ -169,7 +169,7 @@ describe('spoilt state', () => {
     await world.trust();
     const whole = readFileSync(world.ledger.file, 'utf8').trimEnd();
     for (const length of delays(25, whole.length - 1)) {
-      write(path.dirname(world.ledger.file), 'ledger.json', whole.slice(0, length));
+      write(path.dirname(world.ledger.file), path.basename(world.ledger.file), whole.slice(0, length));
       const next = createWorld({ ...world, env: {}, profile: memorySlot(world.profile.get()) });
       const { decision, runs } = await next.fire();
       await next.dispose();
@@ -183,7 +183,7 @@ describe('spoilt state', () => {
     const approve = () => (world.project(hooksFile('PreToolUse', ': old')), world.trust());
     await approve();
     const { listing } = world.store.current().grant(world.group().key).value;
-    write(world.home, `storage/approved/${listing}`, '[{"fi');
+    write(world.approvals.blobs.folder, listing, '[{"fi');
     world.project(hooksFile('PreToolUse', ': new'));
     const [{ lines }] = await hookChanges(world.review(), world.store.current(), world.approvals.blobs);
     assert.match(lines.map(({ kind, text }) => `${kind} ${text}`).join(), /removed[^]*: old,added[^]*: new/);

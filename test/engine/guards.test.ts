@@ -345,7 +345,7 @@ describe('the values that a guard needs, by every route', () => {
     const { decision, warnings } = await byEveryRoute(
       async (world) => (await withEnv(world), frozen(world, 0)),
     );
-    assert.deepEqual([decision, /env\.FROZEN/.test(warnings.join())], ['ask', true]);
+    assert.deepEqual([decision, /env#FROZEN/.test(warnings.join())], ['ask', true]);
   });
 
   const withOptions = (handler, options) => async (world) => {

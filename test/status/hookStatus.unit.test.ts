@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { problemsOf } from '../../src/hooks/checks/problems';
+import { hooksOf } from '../../src/hooks/sources/group';
 import { statusFrom } from '../../src/status/hookStatus';
 import { bash, createWorld, hooksFile } from '../support/world';
 
 function statusOf(world, more = {}) {
   const groups = world.engine.loader.groups(world.folder);
+  world.engine.gate().lookNow(groups.flatMap(hooksOf), [world.folder]);
   const context = { folders: [world.folder], home: world.home, shareTranscript: false };
   const problems = groups.flatMap((group) => problemsOf(group, context));
   return statusFrom({

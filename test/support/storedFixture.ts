@@ -71,7 +71,7 @@ async function record(fixture: string) {
   await world.runner.dispose();
 
   const stored = treeOf(root)
-    .filter((file) => statSync(path.join(root, file)).isFile())
+    .filter((file) => !file.includes('state/scans') && statSync(path.join(root, file)).isFile())
     .map((file) => [file, readFileSync(path.join(root, file), 'utf8')]);
   const whole = `${JSON.stringify(Object.fromEntries(stored), null, 2)}\n`;
   write(

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, rmSync, symlinkSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { MAX_WATCHED_FILES } from '../../src/hooks/limits';
 import { scriptChange } from '../../src/status/changes';
@@ -134,6 +135,24 @@ describe('watched code', () => {
     cpSync(world.folder, copy.folder, { recursive: true });
     assert.equal(copy.review().fingerprint, world.review().fingerprint);
     assert.notEqual(copy.review().ticket, world.review().ticket);
+  });
+
+  it('is checked afresh by a new process, whatever has become of the saved scans', async () => {
+    const world = await trusted({ '.claude/hooks/a.sh': '. lib/b.sh', 'lib/b.sh': ': 1' });
+    const inNewWindow = () =>
+      runs(createWorld({ home: world.home, folder: world.folder, profile: world.profile }));
+    const saved = path.join(world.places.hooklineHome, 'state/scans');
+    await sleep(100);
+    assert.deepEqual([await inNewWindow(), await inNewWindow()], [1, 1]);
+    world.write('lib/b.sh', ': 2');
+    assert.deepEqual([await inNewWindow(), await inNewWindow()], [0, 0]);
+    for (const name of readdirSync(saved))
+      write(
+        saved,
+        name,
+        readFileSync(path.join(saved, name), 'utf8').replace(/"scripts":\[.*?\]/, '"scripts":[]'),
+      );
+    assert.equal(await inNewWindow(), 0);
   });
 
   it('is refused whole past the limit, also with Full access', async () => {

@@ -10,44 +10,61 @@ export const MISSING = 'missing';
 export const UNREADABLE = 'unreadable';
 export const FOLDER = 'folder';
 
+/** The change time cannot be put back, unlike the modification time. */
+type Stamp = Pick<Stats, 'ctimeMs' | 'ino' | 'size'>;
+
+/** Without a stamp, the path is missing or has to be read again. */
+export type SavedFact = [question: Question, path: string, answer: string, real: string, stamp?: Stamp];
+
 /** An answer about a path, which one `stat` confirms for as long as the path stays as it is. */
 export class Fact {
+  readonly question: Question;
+  readonly path: string;
   readonly answer: string;
+  readonly real: string;
   /** The answer has changed, so whatever was worked out from it is void. */
   outdated = false;
-  readonly real: string;
-  private stats?: Stats;
-  /** Another edit could still leave the stats as they are. */
-  private unsettled = true;
+  /** The file had to be read again, and was the same. */
+  wasTouched = false;
+  private stamp?: Stamp;
   private lastLook = 0;
 
-  constructor(
-    readonly path: string,
-    private readonly ask: (file: string, stats: Stats) => string,
-  ) {
-    this.answer = this.read(statsOf(path));
-    this.real = this.stats ? realPath(path) : path;
+  constructor(saved: SavedFact) {
+    [this.question, this.path, this.answer, this.real, this.stamp] = saved;
+  }
+
+  saved(): SavedFact {
+    return [this.question, this.path, this.answer, this.real, this.stamp];
   }
 
   /** Looks at the disk, once for each `look`. */
   holds(look: number): boolean {
     if (this.outdated || this.lastLook === look) return !this.outdated;
     this.lastLook = look;
-    const [before, now] = [this.stats, statsOf(this.path)];
-    // The change time cannot be put back, unlike the modification time.
-    const same = now?.ctimeMs === before?.ctimeMs && now?.ino === before?.ino && now?.size === before?.size;
-    if (same && !this.unsettled) return true;
-    this.outdated =
-      this.read(now) !== this.answer || (now !== undefined && realPath(this.path) !== this.real);
+    const [before, now] = [this.stamp, statsOf(this.path)];
+    if (before && now?.ctimeMs === before.ctimeMs && now.ino === before.ino && now.size === before.size)
+      return true;
+    const [, , answer, real, stamp] = read(this.question, this.path, now);
+    this.stamp = stamp;
+    this.wasTouched ||= this.question === 'content' && stamp !== undefined;
+    this.outdated = answer !== this.answer || real !== this.real;
     return !this.outdated;
   }
+}
 
-  private read(stats: Stats | undefined): string {
-    const answer = stats ? this.ask(this.path, stats) : MISSING;
-    this.stats = stats;
-    this.unsettled = answer === UNREADABLE || (stats !== undefined && isFresh(stats.ctimeMs));
-    return answer;
-  }
+function read(question: Question, file: string, stats: Stats | undefined): SavedFact {
+  if (!stats) return [question, file, MISSING, file];
+  const { ctimeMs, ino, size } = stats;
+  // Another edit could still leave a fresh file's stamp as it is, and a failed read may be passing.
+  const isSettled = !isFresh(ctimeMs);
+  const answer = QUESTIONS[question](file, stats);
+  return [
+    question,
+    file,
+    answer,
+    realPath(file),
+    isSettled && answer !== UNREADABLE ? { ctimeMs, ino, size } : undefined,
+  ];
 }
 
 const MAX_FACTS = 200_000;
@@ -71,7 +88,13 @@ export class Disk {
   fact(question: Question, file: string, look: number): Fact {
     const key = question + file;
     if (this.facts.get(key)?.holds(look) === false) this.facts.delete(key);
-    return getOrAdd(this.facts, key, () => new Fact(file, QUESTIONS[question]), MAX_FACTS);
+    return getOrAdd(this.facts, key, () => new Fact(read(question, file, statsOf(file))), MAX_FACTS);
+  }
+
+  restore(saved: SavedFact): Fact {
+    const [question, file, answer, real] = saved;
+    const fact = getOrAdd(this.facts, question + file, () => new Fact(saved), MAX_FACTS);
+    return fact.answer === answer && fact.real === real ? fact : new Fact(saved);
   }
 }
 

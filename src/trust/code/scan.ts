@@ -1,26 +1,9 @@
-// Finds the code that a hook may load, and notes every fact about the disk that the result rests on.
+// The code that a hook may load, as found at one moment.
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { decodeText } from '../../base/files';
-import { hash } from '../../base/hash';
-import { isInside, mainCheckoutOf, realPath, toPosix, upFrom } from '../../base/paths';
-import { addIfNew, getOrAdd, memoize } from '../../base/values';
-import { importsIn, type Mention } from '../../hooks/code/imports';
-import {
-  hasBareName,
-  hasCodeName,
-  holdsNoCode,
-  isInstalled,
-  isShellCode,
-  isTest,
-} from '../../hooks/code/kinds';
-import { namedIn } from '../../hooks/code/named';
-import { makeRecipe, packageScript } from '../../hooks/code/tasks';
-import { MAX_WATCHED_FILES } from '../../hooks/limits';
-import { isPlain, MAX_PATH_CHARS, UNKNOWN, WILD } from '../../hooks/shell/expand';
-import { powerShellAsBash } from '../../hooks/shell/hookLine';
-import type { Surroundings } from '../../hooks/shell/state';
-import { contentOf, type Disk, type Fact, FOLDER, MISSING, type Question, statsOf, UNREADABLE } from './disk';
+import { toPosix } from '../../base/paths';
+import { memoize } from '../../base/values';
+import { type Fact, statsOf } from './disk';
 
 /** A folder or plugin whose code needs approval. */
 export interface Owner {
@@ -46,280 +29,42 @@ export interface WatchedScript {
   fault?: string;
 }
 
-/** Work that can be paused at each `yield`, so that the editor stays responsive. */
-export type Work<T = void> = Generator<void, T>;
+/** The files under a folder that fit a glob. */
+export interface Pattern {
+  folder: string;
+  glob: string;
+}
 
-const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
-/** Keeps a link to a large part of the disk from being walked to its end. */
-const MAX_FACTS = 5 * MAX_WATCHED_FILES;
-
-const mentionsOf = memoize<Fact, Map<string, Mention[]>>(() => new Map());
-
-export class Scan {
-  readonly scripts = new Map<string, WatchedScript>();
-  readonly facts = new Set<Fact>();
+export interface Scan {
+  owners: Owner[];
+  scripts: WatchedScript[];
+  /** It holds for as long as these do. */
+  facts: Fact[];
   /** The files that were read for what they load. */
-  readonly followed = new Set<Fact>();
-  /** Tests for the files that it takes without knowing their names. */
-  readonly patterns: ((file: string) => boolean)[] = [];
-  /** What the command itself names. */
-  readonly named = new Set<string>();
-  private readonly absent = new Set<string>();
-  private readonly waiting: Fact[] = [];
-  private readonly tried = new Map<string, boolean>();
+  followed: Fact[];
+  /** The files that the command itself names. */
+  named: string[];
+  /** What was taken without knowing its name, and what was tried in vain. */
+  patterns: Pattern[];
+  absent: string[];
+}
 
-  constructor(
-    private readonly disk: Disk,
-    private readonly look: number,
-    readonly owners: Owner[],
-    private readonly surroundings: Surroundings,
-  ) {}
+export const testOf = memoize(({ folder, glob }: Pattern): ((file: string) => boolean) => {
+  const start = path.join(folder, path.sep);
+  const fits = glob === '**' ? undefined : picomatch(glob, { dot: true });
+  return (file) => file.startsWith(start) && (fits?.(toPosix(file.slice(start.length))) ?? true);
+});
 
-  /** A script that is listed even while it is missing. */
-  expect(file: string): void {
-    if (!this.take(file, { runs: true }, true) && this.ask('content', file).answer === MISSING)
-      this.list(file, { real: file, hash: MISSING });
-  }
+/** Gives a test of whether a file would be among the scan's, had it not gone. */
+export function missedBy({ scripts, absent, patterns }: Scan): (file: string) => boolean {
+  const [present, tried] = [new Set(scripts.map((script) => script.path)), new Set(absent)];
+  return (file) =>
+    !present.has(file) &&
+    (tried.has(file) ||
+      (patterns.some((one) => testOf(one)(file)) && !path.basename(file).includes('#') && !statsOf(file)));
+}
 
-  /** `beside` has the folders of the file that mentions them, and is absent for the command itself. */
-  *addMentions(mentions: Mention[], beside?: string[]): Work {
-    const { cwd, pluginRoot } = this.surroundings;
-    for (const mention of mentions) {
-      const folders = (mention.folders ?? []).filter(isPlain);
-      if (mention.tasks) {
-        for (const name of mention.names.filter(isPlain))
-          for (const folder of folders) yield* this.addTask(mention.tasks, folder, name);
-        continue;
-      }
-      const own = beside ?? [pluginRoot ?? cwd, cwd];
-      const climbs = mention.climbs ?? mention.names.some((name) => name.startsWith(UNKNOWN));
-      const near = [...folders, ...(beside || climbs || folders.length === 0 ? own : [])];
-      const above = climbs ? own.flatMap((folder) => this.foldersAbove(folder)) : [];
-      for (const bases of [near, ...above.map((folder) => [folder])])
-        if (yield* this.addFrom([...new Set(bases)], mention, !beside)) break;
-      yield;
-    }
-  }
-
-  /** Every code file under a folder. */
-  *addTree(folder: string, follows: boolean): Work {
-    this.patterns.push((file) => file.startsWith(folder + path.sep));
-    for (const file of this.walk(folder, Infinity)) {
-      this.take(file, {}, false, follows);
-      yield;
-    }
-  }
-
-  /** Adds what the files that were found load in their turn. */
-  *finish(): Work<this> {
-    for (let fact = this.waiting.pop(); fact && !this.isFull; fact = this.waiting.pop()) {
-      const read = (): Mention[] => this.readMentions(fact);
-      const mentions = getOrAdd(mentionsOf(fact), Object.values(this.surroundings).join('\0'), read);
-      yield* this.addMentions(mentions, [fact.path, fact.real].map(path.dirname));
-    }
-    this.tried.clear();
-    const [first] = this.scripts.values();
-    if (first && this.isFull) {
-      const { root = '' } = this.owners.find(({ key }) => key === first.owner) ?? {};
-      const fault = `A hook may load more than ${MAX_WATCHED_FILES.toLocaleString('en')} files of ${root}, which is more than Hookline can watch. Move what it does not need out of its directory, or narrow its "watch"`;
-      this.scripts.clear();
-      this.patterns.length = 0;
-      this.scripts.set(root, {
-        owner: first.owner,
-        name: './',
-        path: root,
-        real: root,
-        hash: 'too many',
-        fault,
-      });
-    }
-    return this;
-  }
-
-  /** Whether the file would be among the scripts, had it not gone. */
-  misses(file: string): boolean {
-    if (this.scripts.has(file)) return false;
-    return (
-      this.absent.has(file) ||
-      (this.patterns.some((fits) => fits(file)) && !path.basename(file).includes('#') && !statsOf(file))
-    );
-  }
-
-  placeOf(file: string): (Owner & { name: string }) | undefined {
-    const owner = this.owners.find(({ root }) =>
-      file.startsWith(root.endsWith(path.sep) ? root : root + path.sep),
-    );
-    return owner && { ...owner, name: toPosix(file.slice(owner.root.length)).replace(/^\//, '') };
-  }
-
-  private get isFull(): boolean {
-    return this.scripts.size > MAX_WATCHED_FILES || this.facts.size > MAX_FACTS;
-  }
-
-  private ask(question: Question, file: string): Fact {
-    const fact = this.disk.fact(question, file, this.look);
-    this.facts.add(fact);
-    return fact;
-  }
-
-  private foldersAbove(folder: string): string[] {
-    const root = this.placeOf(folder)?.root;
-    return root ? upFrom(path.dirname(folder)).filter((above) => isInside(root, above)) : [];
-  }
-
-  /** Says whether it found anything. */
-  private *addFrom(bases: string[], mention: Mention, isNamed: boolean): Work<boolean> {
-    let found = false;
-    for (const given of mention.names) {
-      // An unknown start is taken for a folder near by, as in "$(dirname "$0")/lib.sh".
-      const name = given.replace(/^\0+[/\\]/, '');
-      if (name === '' || name.length > MAX_PATH_CHARS) continue;
-      for (const file of new Set(bases.map((base) => path.resolve(base, name)))) {
-        if (!isPlain(file)) {
-          if (mention.runs || mention.opens || mention.climbs || (isNamed && !file.includes(UNKNOWN)))
-            found = (yield* this.addMatches(file, mention, isNamed)) || found;
-        } else if (this.take(file, mention, isNamed)) found = true;
-        else if (mention.opens && this.placeOf(file) && this.ask('kind', file).answer === FOLDER)
-          yield* this.addTree(file, true);
-      }
-    }
-    return found;
-  }
-
-  /** A part of a name that is worked out while the hook runs may be anything. */
-  private *addMatches(pattern: string, { runs }: Mention, isNamed: boolean): Work<boolean> {
-    const parts = pattern.split(path.sep);
-    const fixed = parts.findIndex((part) => !isPlain(part));
-    const folder = parts.slice(0, fixed).join(path.sep);
-    const rest = parts.slice(fixed).join('/');
-    const isRoot = this.owners.some(({ root }) => root === folder);
-    // A name that is wholly unknown, such as that of the edited file, says nothing.
-    if (isRoot ? rest.includes(UNKNOWN) : !this.placeOf(folder)) return false;
-    const glob = rest
-      .split(WILD)
-      .map((piece, index) => (index % 2 ? piece : piece.replace(/[\\*?[\]{}()!+@|]/g, '\\$&')))
-      .join('')
-      .replace(/\0+/g, '*');
-    return yield* this.addGlob(folder, glob, runs === true && !rest.includes(UNKNOWN), isNamed);
-  }
-
-  /** With `whole`, files count that are not named like code. */
-  *addGlob(folder: string, glob: string, whole: boolean, isNamed = false): Work<boolean> {
-    const isMatch = picomatch(glob, { dot: true });
-    const fits = (file: string): boolean =>
-      isInside(folder, file) && isMatch(toPosix(path.relative(folder, file)));
-    this.patterns.push(fits);
-    let found = false;
-    for (const file of this.walk(folder, glob.includes('**') ? Infinity : glob.split('/').length, whole)) {
-      if (fits(file)) found = this.take(file, { runs: whole }, isNamed) || found;
-      yield;
-    }
-    return found;
-  }
-
-  private *walk(folder: string, depth: number, whole = false, above: string[] = []): Generator<string> {
-    const { answer, real } = this.ask(whole ? 'all' : 'entries', folder);
-    if (answer === UNREADABLE) this.list(folder, { real, hash: answer });
-    const [, ...entries] = answer.split('\0');
-    if (above.includes(real) || (above.length > 0 && entries.includes('.git') && mainCheckoutOf(real)))
-      return;
-    for (const entry of entries) {
-      if (this.isFull) return;
-      const file = path.join(folder, entry.replace(/\/$/, ''));
-      if (!entry.endsWith('/')) yield file;
-      else if (depth > 1) yield* this.walk(file, depth - 1, whole, [...above, real]);
-    }
-  }
-
-  /** Adds the file if it is code, and says whether it is. */
-  private take(file: string, { runs }: Pick<Mention, 'runs'>, isNamed: boolean, follows = true): boolean {
-    if (!runs && !hasCodeName(file) && !hasBareName(file)) return false;
-    const isCode = getOrAdd(this.tried, `${runs === true}${file}`, () => {
-      // Outside, only the user's own scripts are read, for the code of a folder that they start.
-      if (!this.placeOf(file) && !this.placeOf(realPath(file)) && !isInside(this.surroundings.home, file))
-        return false;
-      if (!this.exists(file, runs)) return false;
-      if (!runs && hasBareName(file) && this.ask('kind', file).answer !== 'code') return false;
-      const fact = this.ask('content', file);
-      if (fact.answer === FOLDER) return false;
-      const name = this.list(file, { real: fact.real, hash: fact.answer })?.name ?? toPosix(file);
-      if (
-        follows &&
-        !isInstalled(name) &&
-        !isTest(this.placeOf(file) ? name : path.basename(name)) &&
-        addIfNew(this.followed, fact)
-      )
-        this.waiting.push(fact);
-      return true;
-    });
-    if (isCode && isNamed) this.named.add(file);
-    return isCode;
-  }
-
-  /** Most guesses are wrong. One fact about the nearest folder stands for all of those in it. */
-  private exists(file: string, runs?: boolean): boolean {
-    if (statsOf(file)) return true;
-    this.absent.add(file);
-    const [, ...above] = upFrom(file);
-    const nearest = above.findIndex((folder) =>
-      getOrAdd(this.tried, `folder${folder}`, () => statsOf(folder)?.isDirectory() === true),
-    );
-    const next = path.basename(above[nearest - 1] ?? file);
-    const isListed = nearest > 0 ? !holdsNoCode(next) : !runs || hasCodeName(file) || hasBareName(file);
-    if (
-      isListed &&
-      this.ask('entries', above[nearest] ?? file)
-        .answer.split('\0')
-        .every((entry) => entry.replace(/\/$/, '') !== next)
-    )
-      return false;
-    return this.ask('kind', file).answer !== MISSING;
-  }
-
-  private list(
-    file: string,
-    content: Pick<WatchedScript, 'real' | 'hash' | 'text'>,
-  ): WatchedScript | undefined {
-    const place = this.placeOf(file) ?? this.placeOf(content.real);
-    const script = place && { owner: place.key, name: place.name, path: file, ...content };
-    if (script) this.scripts.set(file, script);
-    return script;
-  }
-
-  /** `name` is the task's, behind the folder that the tool is told to move to. */
-  private *addTask(kind: Mention['tasks'], from: string, name: string): Work {
-    const at = name.lastIndexOf('/');
-    const [folder, task] = [path.resolve(from, name.slice(0, at)), name.slice(at + 1)];
-    const candidates =
-      kind === 'make'
-        ? MAKEFILES.map((file) => path.join(folder, file))
-        : [folder, ...this.foldersAbove(folder)].map((one) => path.join(one, 'package.json'));
-    const file = candidates.find((one) => this.placeOf(one) && this.ask('content', one).answer !== MISSING);
-    const part = `${file ?? candidates[0]}#${task}`;
-    if (this.scripts.has(part)) return;
-    const source = file === undefined ? '' : this.textOf(this.ask('content', file));
-    const text = kind === 'make' ? makeRecipe(source, task) : packageScript(source, task);
-    if (file && kind === 'make') this.take(file, { runs: true }, false, false);
-    if (file === undefined || text === undefined) return void this.absent.add(part);
-    this.list(part, { real: part, hash: hash(text), text });
-    const surroundings = { ...this.surroundings, cwd: path.dirname(file) };
-    yield* this.addMentions(namedIn(text, surroundings));
-  }
-
-  private readMentions(fact: Fact): Mention[] {
-    const text = this.textOf(fact);
-    const isShell = isShellCode(fact.path, text);
-    const asBash = /\.(psm?1|bat|cmd)$/i.test(fact.path) ? powerShellAsBash(text) : text;
-    return [
-      ...(isShell === false ? [] : namedIn(asBash, this.surroundings)),
-      ...(isShell ? [] : importsIn(text, fact.path, [this.surroundings.cwd])),
-    ];
-  }
-
-  private textOf(fact: Fact): string {
-    const { hash: now, bytes } = contentOf(fact.path);
-    if (now !== fact.answer) fact.outdated = true;
-    const text = bytes ? decodeText(bytes) : '';
-    return text.includes('\0') ? '' : text.replaceAll('\r\n', '\n');
-  }
+export function placeOf(file: string, owners: Owner[]): (Owner & { name: string }) | undefined {
+  const owner = owners.find(({ root }) => file.startsWith(root.endsWith(path.sep) ? root : root + path.sep));
+  return owner && { ...owner, name: toPosix(file.slice(owner.root.length)).replace(/^\//, '') };
 }

@@ -5,23 +5,30 @@ import { isInside, realPath } from '../../base/paths';
 import { memoize, uniqueBy } from '../../base/values';
 import { hookDirectoryOf } from '../../hooks/code/kinds';
 import { namedIn } from '../../hooks/code/named';
-import { commandLine, type Hook } from '../../hooks/hook';
+import { commandLine, type Hook, signatureOf } from '../../hooks/hook';
+import { type Places, statePath } from '../../hooks/places';
 import { sourceOf } from '../../hooks/shell/hookLine';
 import { startedScripts } from '../../hooks/shell/scripts';
 import { folderKey, type Group, type PlacedHook, pluginRootOf } from '../../hooks/sources/group';
 import { contentOf, Disk, type Fact } from './disk';
-import { type Owner, Scan, type WatchedScript, type Work } from './scan';
+import { SavedScans } from './savedScans';
+import { type Owner, placeOf, type Scan, type WatchedScript } from './scan';
+import { Scanner, type Work } from './scanner';
 
 /** A hook, as it runs in a chat in a folder. */
 export type HookIn = readonly [placed: PlacedHook, folder: string | undefined];
 
-const SLICE_MS = 4;
+const SLICE_MS = 2;
 const FACTS_PER_STEP = 100;
 const MAX_TREES = 500;
 
 const envOf = memoize((group: Group) => [
   ...new Map(group.files.flatMap(({ content }) => [...(content?.settings.env ?? [])])),
 ]);
+
+const keyOf = memoize(({ group, hook }: PlacedHook) =>
+  [group.key, group.path, signatureOf(hook), ''].join('\0'),
+);
 
 const wordsIn = memoize(
   (code: Hook | Fact) =>
@@ -35,12 +42,22 @@ export class CodeWatch {
   private readonly hooks = memoize<PlacedHook, Map<string | undefined, Scan[]>>(() => new Map());
   private looks = 0;
 
-  constructor(private readonly home: string) {}
+  private readonly saved: SavedScans;
+  private readonly home: string;
+
+  constructor(places: Places) {
+    this.home = places.home;
+    this.saved = new SavedScans(statePath(places, 'scans'), this.disk);
+  }
+
+  knows(...[placed, folder]: HookIn): boolean {
+    return this.hooks(placed).has(folder);
+  }
 
   /** The hook's own scan, then those of the directories that it shares with other hooks. */
   scansOf(...hook: HookIn): Scan[] {
     const [placed, folder] = hook;
-    if (!this.hooks(placed).has(folder)) this.lookNow([hook]);
+    if (!this.knows(...hook)) this.lookNow([hook]);
     return this.hooks(placed).get(folder) ?? [];
   }
 
@@ -64,16 +81,20 @@ export class CodeWatch {
   variablesOf(...[placed, folder]: HookIn): [name: string, value: string][] {
     const given = envOf(placed.group);
     if (given.length === 0) return [];
-    const code = [placed.hook, ...this.scansOf(placed, folder).flatMap(({ followed }) => [...followed])];
+    const code = [placed.hook, ...this.scansOf(placed, folder).flatMap(({ followed }) => followed)];
     return given.filter(([name]) => code.some((one) => wordsIn(one).has(name)));
   }
 
   private *update(hooks: HookIn[]): Work<boolean> {
     const look = ++this.looks;
     const confirmed = new Set<Scan>();
-    function* current(known: Scan | undefined, make: () => Work<Scan>): Work<Scan> {
-      const scan =
-        known && (confirmed.has(known) || (yield* stillHolds(known, look))) ? known : yield* make();
+    const { saved } = this;
+    function* current(key: string, known: Scan | undefined, make: () => Work<Scan>): Work<Scan> {
+      if (known && confirmed.has(known)) return known;
+      const last = known ?? saved.load(key);
+      const scan = last && (yield* stillHolds(last, look)) ? last : yield* make();
+      // A file that was touched but is the same would else be read by every later process.
+      if (scan !== last || (!known && scan.facts.some(({ wasTouched }) => wasTouched))) saved.save(key, scan);
       confirmed.add(scan);
       return scan;
     }
@@ -81,11 +102,13 @@ export class CodeWatch {
     let changed = false;
     for (const [placed, folder] of hooks) {
       const before = this.hooks(placed).get(folder) ?? [];
-      const own = yield* current(before[0], () => this.scanHook(placed, folder, look));
+      const own = yield* current(keyOf(placed) + folder, before[0], () =>
+        this.scanHook(placed, folder, look),
+      );
       const scans = [own];
       for (const tree of treesOf(own)) {
-        const key = [tree.key, tree.folder, tree.follows].join('\0');
-        const scan = yield* current(this.trees.get(key), () => this.scanTree(tree, look));
+        const key = [tree.key, tree.root, tree.folder, tree.follows].join('\0');
+        const scan = yield* current(key, this.trees.get(key), () => this.scanTree(tree, look));
         if (this.trees.size >= MAX_TREES) this.trees.clear();
         this.trees.set(key, scan);
         scans.push(scan);
@@ -107,7 +130,7 @@ export class CodeWatch {
       ...(watchesFolder ? [{ key: folderKey(folder), root: folder }] : []),
     ];
     const surroundings = { cwd: folder ?? this.home, home: this.home, pluginRoot };
-    const scan = new Scan(this.disk, look, owners, surroundings);
+    const scan = new Scanner(this.disk, look, owners, surroundings);
 
     for (const script of startedScripts(hook, surroundings)) {
       if (script.guessed) yield* scan.addMentions([{ names: [script.path], runs: true }]);
@@ -124,7 +147,7 @@ export class CodeWatch {
   }
 
   private *scanTree(tree: Tree, look: number): Work<Scan> {
-    const scan = new Scan(this.disk, look, [tree], { cwd: tree.root, home: this.home });
+    const scan = new Scanner(this.disk, look, [tree], { cwd: tree.root, home: this.home });
     yield* scan.addTree(tree.folder, tree.follows);
     return yield* scan.finish();
   }
@@ -144,8 +167,8 @@ const treesOf = memoize((scan: Scan): Tree[] => {
   const plugins = scan.owners.flatMap((owner) =>
     owner.isPlugin ? { ...owner, folder: owner.root, follows: false } : [],
   );
-  const directories = [...scan.named].flatMap((file): Tree[] => {
-    const place = scan.placeOf(file);
+  const directories = scan.named.flatMap((file): Tree[] => {
+    const place = placeOf(file, scan.owners);
     const directory = place && !place.isPlugin && hookDirectoryOf(place.name);
     if (!directory) return [];
     return [
