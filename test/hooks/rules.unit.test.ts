@@ -38,7 +38,9 @@ const HARMLESS = list`
   for f in src/*.ts; do wc -l "$f"; done ¦ find . -name '*.ts' -exec cat {} + ¦ git ls-files | xargs wc -l
   git commit -m "rm -rf .env; git push -f" ¦ source "$VENV/bin/activate" ¦ node -p process.env ¦ pnpm rm left-pad
   cat > notes.md <<'E'⏎rm -rf .env⏎E ¦ command -v rm ¦ cd "$DIR" && make ¦ curl -s localhost | jq . ¦ [ -f .env ]
-  cat x.json | python3 -m json.tool ¦ "$(which node)" -v ¦ bash build.sh ¦ echo $((1 + 2)) > "$OUT" ¦ bash --version`;
+  cat x.json | python3 -m json.tool ¦ "$(which node)" -v ¦ bash build.sh ¦ echo $((1 + 2)) > "$OUT" ¦ bash --version
+  eval "$(pyenv init -)" && pytest ¦ eval $(ssh-agent -s) ¦ ./bin/app-$VERSION --help ¦ ./build/test_*
+  env A=1 git log -S "rm a" ¦ npx jest -c "$CONFIG" ¦ flock l grep -c rm a`;
 
 const CASES: [rules: string[], expected: Record<string, unknown[]>][] = [
   [
@@ -81,6 +83,40 @@ const CASES: [rules: string[], expected: Record<string, unknown[]>][] = [
   [
     ['Bash(git commit -n *)'],
     { deny: list`git commit -anm x`, pass: list`git commit -mnew ¦ git commit -m '-n is gone'` },
+  ],
+  [['Bash(git * --no-verify *)'], { deny: list`git commit -nm x`, pass: list`git push -n` }],
+  [
+    ['Bash(git push *)'],
+    {
+      deny: list`
+        sudo -Eu me git push ¦ xargs -rn 1 git push ¦ npx -c 'git push' ¦ direnv exec . git push ¦ op run -- git push
+        mise exec node@20 -- git push ¦ nix develop -c git push ¦ nix-shell --run 'git push' ¦ flock l -c 'git push'`,
+      ask: list`eval "$(pyenv init -; cat a)" ¦ eval "$(pyenv init -)" "$MORE" ¦ ./g$X push`,
+      pass: list`git --no-pager stash push`,
+    },
+  ],
+  [
+    ['Bash(npm publish *)', 'Bash(aws s3 rm *)', 'Bash(docker compose down -v *)', 'Bash(cargo install *)'],
+    {
+      deny: list`aws --profile p s3 rm a ¦ docker compose down --volumes`,
+      ask: list`
+        npm --tag next publish ¦ aws --output json --no-cli-pager s3 rm a ¦ docker compose -f a.yml down -v
+        cargo +nightly install a`,
+      pass: list`npm --silent run publish ¦ npm view publish ¦ aws --output json s3 ls`,
+    },
+  ],
+  [
+    ['Read(.env)', 'Read(*.key)', 'Edit(locked/**)'],
+    {
+      deny: list`
+        rg --iglob .env A ¦ git show :.env ¦ git grep -e A .env ¦ curl file://$PWD/.env ¦ curl -F 'f=<.env' x ¦ gzip -c .env
+        sed '' .env ¦ yq e . .env ¦ awk -i inplace 1 locked/a ¦ a | sponge locked/a ¦ unzip a -d locked ¦ npx rimraf locked`,
+      ask: ["node -e 'read(`.env`)'", 'for f in $(ls .env); do cat $f; done'],
+      pass: list`
+        rg -T js event.key ¦ rg --context 3 event.key ¦ git grep -A 3 event.key ¦ yq e .env a.yml ¦ jq --indent 2 .env a
+        sed -i '' s/a/b.key/ a ¦ zip -r a.zip src -x .env ¦ python -c "print(c['api.key'])" ¦ ls .env; cat "$f"
+        ls locked; npm test > "$LOG" ¦ node -e "process.stdout.write(read('locked/a'))" ¦ mkdir -p locked`,
+    },
   ],
   [['Bash(git checkout -- *)'], { deny: list`git checkout -- a`, pass: list`git checkout a` }],
   [['Bash(rm -rf*)'], { deny: list`rm -fr a`, pass: list`rm -r a` }],
@@ -131,7 +167,8 @@ const CASES: [rules: string[], expected: Record<string, unknown[]>][] = [
         cd secrets && cat k ¦ cp -r secrets /tmp/a ¦ grep -r a app/secrets ¦ cat s*/* ¦ git -C secrets diff k
         cat ~/.ssh/id ¦ cat "$HOME"/.ssh/id ¦ cd; cat .ssh/id ¦ cd sub; bash -c 'cat old.txt' `,
       ask: list`cp -r sub /tmp/a ¦ cd none; cat sub/old.txt ¦ cd secrets; cat "$f"`,
-      pass: list`(cd secrets); cat k ¦ cd sub; cd -; cat old.txt ¦ grep secrets README.md ¦ ls secrets ¦ cat old.txt`,
+      pass: list`(cd secrets); cat k ¦ cd sub; cd -; cat old.txt ¦ grep secrets README.md ¦ ls secrets ¦ cat old.txt
+        wc -l *`,
     },
   ],
   [
@@ -238,8 +275,20 @@ describe('rules', () => {
   it('are checked', () => {
     const expected = {
       error: ['Bash(git push *', 'rm -rf', 'Bash(a)|Bash(b)'],
-      warning: ['Read(/etc/passwd)', 'Edit(/home/me/**)'],
-      sound: ['Read(//etc/passwd)', 'Read(/src/**)', 'Bash(/usr/bin/rm *)', 'mcp__a', 'Bash(echo $(a))'],
+      warning: list`
+        Read(/etc/passwd) ¦ Edit(/home/me/**) ¦ Bsh(rm *) ¦ Shell(rm *) ¦ rm ¦ .env ¦ WebFetch(a.test) ¦ Bash("rm *")
+        Read($HOME/.ssh/**) ¦ Read(.env, .env.local) ¦ Bash(^rm .*)`,
+      sound: [
+        'Read(//etc/passwd)',
+        'Read(/src/**)',
+        'Bash(/usr/bin/rm *)',
+        'mcp__a',
+        'Bash(echo $(a))',
+        'Task',
+        'Skill(a)',
+        'Read({a, b})',
+        'Bash(curl*|sh)',
+      ],
     };
     for (const [severity, texts] of Object.entries(expected))
       for (const text of texts) assert.equal(faultOfRule(text)?.severity ?? 'sound', severity, text);

@@ -11,6 +11,7 @@ import { anyFit, type Fit } from './fit';
 import { fits, mayFit } from './wildcard';
 
 const MAX_PATTERNS = 5000;
+const UNKNOWN_OPTION = { doubt: 'an option before the subcommand may take a value' };
 const UNKNOWN_WORD = { doubt: 'part of the command is only known when it runs' };
 /** A variable that says by its name that it holds options. */
 const OPTIONS_VARIABLE = /flag|opt|arg|force|\$\{?[@*]/i;
@@ -26,8 +27,8 @@ interface CommandPattern {
   program?: string;
   /** The program and its operands, without the options. */
   operands: Forms;
-  /** How many operands stand before the first `*`. */
-  fixedOperands: number;
+  /** The operands that stand before the first `*`. */
+  fixedOperands: string[];
   options: Forms;
   /** Whether a command may have further options. */
   open: boolean;
@@ -77,11 +78,10 @@ export class CommandLine {
   /** Its program may be the pattern's, or a wrapper as in `$SUDO git push`. */
   private unnamedMayFit(pattern: CommandPattern, step: Step, program: string): boolean {
     const rest = step.words.slice(1).map(({ value }) => value);
-    return (
-      isWhollyUnknown(step) ||
-      fitsAny(pattern.forms, rest.join(' ')) ||
-      this.stepFits(pattern, step, program) !== false
-    );
+    if (isWhollyUnknown(step) || fitsAny(pattern.forms, rest.join(' '))) return true;
+    // `app-$VERSION` and `test_*` are not `rm`.
+    const known = step.name.split(WILD).flatMap((piece, index) => (index % 2 ? [] : piece.split(UNKNOWN)));
+    return fits(known, programName(literalWord(program))) && this.stepFits(pattern, step, program) !== false;
   }
 
   /** Whether it fits as written, or with its options in any order and place. */
@@ -92,10 +92,12 @@ export class CommandLine {
     const hasOptions = pattern.options.every((wanted) => options.some((option) => fits(wanted, option)));
     const text = name + operands;
     if (hasOptions && fitsAny(pattern.operands, text)) return true;
+    if (hasOptions && fitsAny(pattern.operands, name + operandText(withoutValues(step, pattern), this.home)))
+      return UNKNOWN_OPTION;
     if (step.words.slice(1).every(({ literal }) => literal)) return false;
 
     const certain = step.operands.filter(
-      (word, index) => !mayBeOptions(word, index <= pattern.fixedOperands),
+      (word, index) => !mayBeOptions(word, index <= pattern.fixedOperands.length),
     );
     if (!hasOptions && certain.length === step.operands.length && !step.words.some(isUnknownOption))
       return false;
@@ -105,6 +107,18 @@ export class CommandLine {
       texts.some((each) => mayFit(form, each, !!last && isUnquoted(last)));
     return pattern.operands.some(may) && UNKNOWN_WORD;
   }
+}
+
+/** Its operands, less those that may be the value of an option that the table lacks: `x` in `npm --tag x publish`. */
+function withoutValues({ words, operands, program }: Step, { fixedOperands }: CommandPattern): Word[] {
+  // The table has all that can stand before the subcommands that it lists.
+  if (program.subcommands || fixedOperands.length === 0) return operands;
+  const loose = new Set(
+    words.filter(({ value }, at) => value.startsWith('+') || /^-[\w-]*\w$/.test(words[at - 1]?.value ?? '')),
+  );
+  // In `npm --silent run ci`, `ci` is a script.
+  const subcommands = [...fixedOperands, 'run'];
+  return operands.filter((word) => !loose.has(word) || subcommands.includes(word.value));
 }
 
 /** Such as `$CMD`, or the code that `eval` gets from a substitution. */
@@ -162,8 +176,11 @@ function partsOf(
   { options, operands, program }: Step,
   home: string,
 ): { options: string[]; operands: string } {
+  const groups = program.synonyms?.filter(
+    (group) => group.startsWith('-') || group.startsWith(`${operands[0]?.value} `),
+  );
   const spellings = ({ name, value }: Option): string[] =>
-    (program.synonyms?.find((group) => isIn(group, name))?.split(' ') ?? [name]).flatMap((each) =>
+    (groups?.find((group) => isIn(group, name))?.match(/(?<!\S)-\S+/g) ?? [name]).flatMap((each) =>
       value ? [each, `${each}=${value.value}`] : [each],
     );
   // Where it runs is no part of what it does: `git -C a status` is `git status`.
@@ -213,7 +230,7 @@ function compile(text: string): CommandPattern {
     spansCommands: /[|&;<>]/.test(text),
     program: first.includes('*') ? undefined : tidy(first),
     operands: formsOf([tidy(first), ...names].join(' ')),
-    fixedOperands: star < 0 ? names.length : star,
+    fixedOperands: star < 0 ? names : names.slice(0, star),
     options: [...wanted, ...rest.filter(isWhole)].map((option) => option.split('*')),
     open: wildcard.includes('*') || options.length > 0 || rest.some(isWhole),
   };

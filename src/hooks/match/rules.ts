@@ -1,9 +1,11 @@
 // Holds `permissions.deny` and `permissions.ask` to a call.
 import { dirname } from 'node:path';
+import { nearest } from '../../base/spelling';
 import { getOrAdd, memoize } from '../../base/values';
 import type { ToolEvent } from '../events';
 import type { Problem } from '../hook';
 import { expandBraces } from '../shell/expand';
+import { programCalled } from '../shell/programs';
 import { type Call, callOf, EDIT_TOOLS, SEARCH_TOOLS, SHELL_TOOLS } from './call';
 import { anyFit, type Fit } from './fit';
 import { sameName } from './matcher';
@@ -52,6 +54,7 @@ interface Meaning {
 
 const READ_TOOLS = ['Read', ...SEARCH_TOOLS];
 const FILE_TOOLS = [...READ_TOOLS, ...EDIT_TOOLS];
+const COMMON_TOOLS = [...FILE_TOOLS, ...SHELL_TOOLS, 'NotebookRead', 'WebFetch', 'WebSearch', 'Task'];
 const MAX_TEXTS = 5000;
 const MAX_FOLDERS = 16;
 /** Folders that are far likelier to be the machine's than a project's. */
@@ -115,12 +118,32 @@ export function faultOfRule(text: string): Pick<Problem, 'severity' | 'message'>
       : 'Write Tool or Tool(pattern), such as Bash(git push *)';
     return { severity: 'error', message: `The rule "${text}" cannot be read. ${fix}.` };
   }
-  const [{ tool, pattern = '', files } = { tool: '' }] = meanings;
-  if (!files || !SYSTEM_PATH.test(pattern)) return undefined;
-  return {
-    severity: 'warning',
-    message: `In the rule "${text}", one leading / does not start an absolute path. For that, write ${tool}(/${pattern}).`,
-  };
+  const slip = meanings[0] && slipIn(meanings[0]);
+  return slip ? { severity: 'warning', message: `In the rule "${text}", ${slip}.` } : undefined;
+}
+
+/** Why a rule that can be read will not cover what its author meant, as the end of a sentence. */
+function slipIn({ tool, pattern = '', files }: Meaning): string | undefined {
+  if (!COMMON_TOOLS.some((name) => sameName(name, tool))) {
+    const meant = /^(shell|terminal)$/i.test(tool) ? 'Bash' : nearest(tool, COMMON_TOOLS);
+    if (meant && !tool.includes('*')) return `${tool} is not a tool. Write ${meant}`;
+    if (/^\*?\.\w/.test(tool)) return `the tool is missing. Write Read(${tool})`;
+    const isProgram = /^[a-z]+$/.test(tool) && !pattern && Object.keys(programCalled(tool)).length > 0;
+    return isProgram ? `the tool is missing. Write Bash(${tool} *)` : undefined;
+  }
+  if (/^(['"])[^'"]*\1$/.test(pattern))
+    return `the quotes count as part of the pattern. Write ${tool}(${pattern.slice(1, -1)})`;
+  if (/^\^|^\w+(\|\w+){2}|\\[sb]\W/.test(pattern))
+    return 'the pattern is not read as a regular expression. Use * and one rule for each case';
+  if (tool === 'WebFetch' && /^[\w.-]+$/.test(pattern))
+    return `a host needs "domain:". Write WebFetch(domain:${pattern})`;
+  if (!files) return undefined;
+  if (/^(\$\{?[A-Z_]+\}?|%\w+%)[/\\]/.test(pattern))
+    return 'variables are not filled in. Start with ~/ for your home folder, or / for the project';
+  if (/^[^{]*, /.test(pattern)) return 'the list counts as one name. Give each path a rule of its own';
+  return SYSTEM_PATH.test(pattern)
+    ? `one leading / does not start an absolute path. For that, write ${tool}(/${pattern})`
+    : undefined;
 }
 
 function concerns({ tool, also }: Meaning, calledTool: string): boolean {

@@ -41,11 +41,22 @@ export class Disk {
     return real === file ? [file] : [file, real];
   }
 
-  targetsOf({ name, folders, writes, receives, recursive, doubt: given }: NamedFile): Target[] {
+  targetsOf({
+    name,
+    folders,
+    writes,
+    receives,
+    recursive,
+    flat,
+    ifExists,
+    doubt: given,
+  }: NamedFile): Target[] {
     if (name === '' || name.length > MAX_PATH_CHARS) return [];
     return folders.flatMap((folder, index) => {
       if (this.isExhausted) return [];
       const full = path.resolve(folder, name);
+      // Code may expand `~` itself.
+      if (ifExists && !name.startsWith('~') && !full.includes(UNKNOWN) && !this.look(full)) return [];
       const found = full.includes(WILD) ? this.expand(full) : [];
       const unsure = index > 0 || full.includes(UNKNOWN) || (full.includes(WILD) && found.length === 0);
       const doubt = given ?? (unsure ? 'the path is only known when the line runs' : undefined);
@@ -55,7 +66,7 @@ export class Disk {
           name.endsWith('/') || (this.look(this.realOf(file))?.isDirectory() ?? recursive === true);
         const into = isFolder ? receives : undefined;
         const files = into?.map((each) => path.join(file, stemOf(each) || SOME_NAME)) ?? [file];
-        const whole = isFolder && !into;
+        const whole = isFolder && !into && !flat;
         return files
           .flatMap((each) => this.routesTo(each))
           .map((route) => ({ path: route, writes, whole, doubt }));

@@ -2,8 +2,8 @@
 import path from 'node:path';
 import { asGlob, expandBraces, UNKNOWN, WILD } from './expand';
 import type { Word } from './line';
-import { hasOption, optionValues } from './options';
-import { type FileAction, isIn } from './programs';
+import { hasOption, optionValues, readArguments } from './options';
+import { type FileAction, isIn, programCalled } from './programs';
 import type { Invocation, Step } from './steps';
 
 export interface NamedFile {
@@ -15,13 +15,17 @@ export interface NamedFile {
   receives?: string[];
   /** The program is told to go into folders, so a name that is not there yet may be one. */
   recursive?: boolean;
+  /** The program never goes into a folder. */
+  flat?: boolean;
+  /** It is only taken for a file's name if there is such a file. */
+  ifExists?: boolean;
   /** Why the line may not touch it after all, as the end of a sentence. */
   doubt?: string;
 }
 
 type Operand = Omit<NamedFile, 'folders'>;
 
-const WRITING_CODE = /write|append|unlink|remove|rename|\brm|['"][wa]b?\+?['"]/i;
+const WRITING_CODE = /(?<!std(out|err)\.)write|appendFile|unlink|remove|rename|\brm|['"][wa]b?\+?['"]/i;
 
 export function filesNamedBy(steps: Step[]): NamedFile[] {
   const files = steps.flatMap((step) => [
@@ -33,9 +37,17 @@ export function filesNamedBy(steps: Step[]): NamedFile[] {
   const unknown = files.filter(({ name }) => name.endsWith(UNKNOWN));
   if (unknown.length === 0) return files;
   const writes = unknown.some((file) => file.writes);
+  const flat = unknown.every((file) => file.flat);
   const doubt = 'the line names such a file, and may pass the name on';
+  const feeders = new Set(steps.flatMap(({ command }) => command.fedBy));
+  // Names that only reach the screen are passed to nothing.
+  const suppliers = steps.filter(
+    ({ command, program }) => program.execs || feeders.has(command) || command.scope.parent?.parent,
+  );
   return files.concat(
-    steps.flatMap((step) => listedBy(step).map((name) => ({ name, folders: step.folders, writes, doubt }))),
+    suppliers.flatMap((step) =>
+      listedBy(step).map((name) => ({ name, folders: step.folders, writes, flat, doubt })),
+    ),
   );
 }
 
@@ -51,9 +63,14 @@ function redirected({ redirects, folders }: Step): NamedFile[] {
 /** The files that a program's arguments name. */
 export function filesGivenTo(step: Invocation): Operand[] {
   const { name: called, program, started } = step;
+  const [subcommand] = step.operands;
+  if (called === 'git' && subcommand?.value === 'grep') {
+    const [words, grep] = [step.words.slice(step.words.indexOf(subcommand)), programCalled('grep')];
+    return filesGivenTo({ words, name: 'grep', program: grep, ...readArguments(words.slice(1), grep) });
+  }
   const recursive = hasOption(step, '-r -R --recursive');
   const named = (names: string[], writes: boolean, doubt?: string): Operand[] =>
-    names.map((name) => ({ name, writes, recursive, doubt }));
+    names.map((name) => ({ name, writes, recursive, flat: program.flat, doubt }));
   if (called.includes(UNKNOWN))
     return named(valuesOf(step.operands), false, 'the program is only known when the line runs');
 
@@ -89,20 +106,23 @@ export function filesPickedBy(glob: string): Operand[] {
 
 /** What it does, and to which of its operands. */
 function actionOf(step: Invocation): [FileAction | undefined, string[]] {
-  const { files, subcommands, textUnless } = step.program;
+  const { files, subcommands, textUnless, optionalVerbs, inPlace } = step.program;
   const operands = valuesOf(step.operands);
+  // On macOS, `sed -i ''` gives the backup's suffix.
+  if (operands[0] === '' ? hasOption(step, inPlace) : isIn(optionalVerbs, operands[0] ?? ''))
+    operands.shift();
   if (!subcommands) return [files, textUnless && !hasOption(step, textUnless) ? operands.slice(1) : operands];
   const [subcommand = '', ...rest] = operands;
   // `git rm --cached` leaves the file alone.
   if (subcommand === 'rm' && hasOption(step, '--cached')) return [undefined, []];
   const action = Object.entries(subcommands).find(([names]) => isIn(names, subcommand))?.[1];
   // A revision may stand before the name, as in `HEAD:.env`.
-  return [action, rest.slice(subcommand === 'grep' ? 1 : 0).map((name) => name.replace(/^[^:/]{2,}:/, ''))];
+  return [action, rest.map((name) => name.replace(/^([^:/]{2,})?:/, ''))];
 }
 
-/** As in `-d @file` and `-F name=@file`. */
+/** As in `-d @file`, `-F name=<file` and `file:///path`. */
 function uploadsOf({ words }: Invocation): string[] {
-  return words.flatMap(({ value }) => /^(?:-d|[\w-]+=)?@(.+)/.exec(value)?.[1] ?? []);
+  return words.flatMap(({ value }) => /^(?:(?:-d)?@|[\w-]+=[@<]|file:\/\/)(.+)/.exec(value)?.[1] ?? []);
 }
 
 /** Nobody can tell what code in another language does, but a string in it may be a file's name. */
@@ -110,7 +130,8 @@ function inCode({ code, folders }: Step): NamedFile[] {
   if (!code) return [];
   const writes = WRITING_CODE.test(code);
   const doubt = 'code in the line names such a file';
-  return (code.match(/(?<=['"])[\w./~-]+(?=['"])/g) ?? []).map((name) => ({ name, folders, writes, doubt }));
+  const names = code.match(/(?<=['"`])[\w./~-]+(?=['"`])/g) ?? [];
+  return names.map((name) => ({ name, folders, writes, doubt, ifExists: !writes }));
 }
 
 /** The names that `echo`, `ls` or `find` may print. */

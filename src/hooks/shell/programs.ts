@@ -10,7 +10,7 @@ export interface Program {
   paired?: string;
   /** Options whose value is a folder that it moves to first. */
   chdir?: string;
-  /** Groups of options that mean the same. */
+  /** Groups of options that mean the same. One that starts with a subcommand holds only for that. */
   synonyms?: string[];
   /** Its options are words behind one dash, not bundles of letters. */
   wordOptions?: boolean;
@@ -30,13 +30,19 @@ export interface Program {
   /** It tries an unknown subcommand as a program or a script. */
   launchesAny?: boolean;
   interpreter?: Interpreter;
+  /** What it prints for `eval` only sets up the shell. */
+  printsSetup?: boolean;
 
   /** What it does to the files that its operands name. A copy or a move writes the last. */
   files?: FileAction;
+  /** It never goes into a folder that it is given. */
+  flat?: boolean;
   /** The same, for each list of subcommands. */
   subcommands?: Record<string, FileAction>;
   /** Its first operand is a pattern or a program, unless one of these options gives that. */
   textUnless?: string;
+  /** Subcommands that may be left out, and stand before that operand. */
+  optionalVerbs?: string;
   /** Options with which it writes the files that it would only read. */
   inPlace?: string;
   /** Options whose value is a file that it reads. */
@@ -78,6 +84,8 @@ export const LAUNCHER = {
   chdir: '--directory --cwd --dir',
 };
 const FILTER = { preload: /^(-[a-z]*f|--from-file|--file)$/, noOperand: true };
+const SEARCH_VALUES =
+  '-e -A -B -C -m --regexp --exclude --exclude-dir --max-count --context --after-context --before-context';
 const FORCE = '-f --force';
 
 /** Each key lists names, as regular expressions. A program has what all of its rows say. */
@@ -100,7 +108,15 @@ const PROGRAMS: Record<string, Program> = {
     input: '-a --arg-file',
   },
   'busybox caffeinate corepack cross-env noglob parallel pkexec strace unbuffer winpty wsl': { carries: 0 },
+  'chronic ssh-agent torsocks xvfb-run': { carries: 0 },
   'chroot chrt flock gtimeout taskset': { carries: 1 },
+  'aws-vault doppler dotenvx? infisical mise op': { execs: '--' },
+  direnv: { carries: 2 },
+  nix: { execs: '-c --command' },
+  'nix-shell': { evaluates: '--run --command' },
+  '(py|rb|nod|go|j)env brew conda direnv fnm keychain (micro)?mamba minikube mise opam ssh-agent': {
+    printsSetup: true,
+  },
   'flock runuser script su': { evaluates: '-c -lc -qc --command' },
   'eval trap watch iex invoke-expression': { evaluates: true, valued: '-n --interval' },
   cmd: { evaluates: '/c /C /k /K //c' },
@@ -149,36 +165,44 @@ const PROGRAMS: Record<string, Program> = {
 
   // Programs with options before their subcommand
   git: {
-    valued: '-C -c -b -m -S -G --git-dir --work-tree --namespace --config-env --message --grep',
+    valued: '-C -c -b -m -F -S -G --git-dir --work-tree --namespace --config-env --message --grep --author',
     chdir: '-C',
-    synonyms: [FORCE],
+    synonyms: [FORCE, 'commit -n --no-verify', 'push -d --delete', 'branch -d --delete'],
     subcommands: {
-      'add blame cat-file diff grep log show': 'read',
+      'add blame cat-file diff log show': 'read',
       'checkout restore rm': 'write',
       mv: 'move',
     },
   },
   'docker podman kubectl helm': { valued: '-H -n --host --context --namespace --kubeconfig' },
-  npm: { valued: `${LAUNCHER.valued} -w` },
+  docker: { synonyms: ['compose -v --volumes'] },
+  'aws gh': { valued: '-R --repo --profile --region' },
+  npm: { valued: `${LAUNCHER.valued} -w`, synonyms: ['-g --global'] },
+  pnpm: { valued: `${LAUNCHER.valued} -C -F` },
   'pip[\\d.]*': { called: 'pip' },
   'go java terraform tofu \\w+-(item|content|string|file)': { wordOptions: true },
 
   // Readers
-  'cat tac nl less more bat strings xxd od hexdump base(32|64) cut paste join comm uniq rev fold column wc cmp diff (md5|sha\\d*)sum z(cat|ip) tar openssl':
-    { files: 'read' },
-  'head tail': { files: 'read', valued: '-n -c' },
-  'tar zip diff rsync': { valued: '--exclude' },
-  sort: { files: 'read', valued: '-k -t', output: '-o --output' },
-  '[efz]?grep rg ag ack': {
+  '[gz]?cat tac nl less more bat(cat)? view strings xxd od hexdump base(32|64) cut paste join comm uniq rev fold fmt pr expand shuf split iconv column wc cmp sdiff (md5|sha\\d*)sum openssl':
+    { files: 'read', flat: true },
+  'head tail': { files: 'read', flat: true, valued: '-n -c' },
+  'diff tar [gb]?zip2? xz': { files: 'read' },
+  'tar diff rsync': { valued: '--exclude' },
+  zip: { valued: '-x --exclude' },
+  sort: { files: 'read', flat: true, valued: '-k -t', output: '-o --output' },
+  '[efgz]?grep rg ag ack': {
     files: 'read',
     textUnless: '-e -f --regexp --file --files',
     input: '-f --file',
-    globs: '--include -g --glob',
-    valued: '-e -A -B -C -m -t --regexp --exclude --exclude-dir --type',
+    globs: '--include -g --glob --iglob',
+    valued: SEARCH_VALUES,
   },
+  rg: { valued: `${SEARCH_VALUES} -d -j -M -r -t -T --color --max-depth --replace --sort --type --type-not` },
   '[gm]?awk jq sed': { interpreter: FILTER },
-  '[gm]?awk': { files: 'read', textUnless: '-f', valued: '-F -v' },
+  '[gm]?awk': { files: 'read', textUnless: '-f', valued: '-F -v -i', inPlace: '-i' },
   'jq yq': { files: 'read', textUnless: '-f --from-file', paired: '--arg --argjson', inPlace: '-i' },
+  jq: { valued: '--indent' },
+  yq: { valued: '-o -p -I', optionalVerbs: 'e ea eval eval-all' },
   'g?sed': {
     files: 'read',
     textUnless: '-e -f --expression --file',
@@ -191,7 +215,9 @@ const PROGRAMS: Record<string, Program> = {
   'echo printf ls fd realpath readlink': { files: 'list' },
 
   // Writers
-  'rm rmdir unlink shred touch mkdir tee truncate chmod chown chgrp vim? nvim nano ed': { files: 'write' },
+  'rm rmdir rimraf trash chmod chown chgrp': { files: 'write' },
+  'unlink shred touch mkdir tee sponge truncate patch vim? nvim nano ed': { files: 'write', flat: true },
+  unzip: { output: '-d' },
   'rm cp': { synonyms: ['-r -R --recursive', FORCE] },
   'cp ln install rsync scp': { files: 'copy' },
   mv: { files: 'move' },

@@ -113,8 +113,9 @@ class StepReader {
     if (changesFolder(words) || name === 'popd') this.changeFolder(step);
 
     const inner = { ...setting, folders: step.folders, depth: depth + 1 };
-    for (const command of commandsRunBy(step)) if (command.length > 0) this.readWords(command, inner);
-    const code = this.codeRunBy(step);
+    const commands = commandsRunBy(step).filter(({ length }) => length > 0);
+    for (const command of commands) this.readWords(command, inner);
+    const code = this.codeRunBy(step, commands[0]?.[0]);
     if (started && !program.interpreter?.shell) step.code = code;
     else if (code && this.spend([literalWord(code)], depth)) {
       const source = code.replaceAll(UNKNOWN, '${_}').replaceAll(WILD, '');
@@ -135,14 +136,15 @@ class StepReader {
     state.move(command.scope, mayStay ? [...after, ...folders] : after);
   }
 
-  /** Code that it is given as an argument or on stdin. */
-  private codeRunBy({ words, program, started, command }: Step): string | undefined {
+  /** Code that it is given as an argument or on stdin. `wrapped` starts the command that it runs, if any. */
+  private codeRunBy({ words, program, started, command }: Step, wrapped?: Word): string | undefined {
     const { evaluates } = program;
     const args = words.slice(1);
-    if (evaluates === true) return textOf(afterOptions(args, program));
+    if (evaluates === true) return isSetup(args, command) ? undefined : textOf(afterOptions(args, program));
     if (evaluates) {
       const at = args.findIndex(({ value }) => isIn(evaluates, value));
-      return at < 0 ? undefined : textOf(args.slice(at + 1));
+      // In `npx jest -c a`, the option is the wrapped command's.
+      return at < 0 || (wrapped && at > args.indexOf(wrapped)) ? undefined : textOf(args.slice(at + 1));
     }
     if (started?.inline) {
       const rest = args.slice(args.indexOf(started.inline.code));
@@ -171,6 +173,15 @@ class StepReader {
     const args = (this.fill(feeder.words)[0] ?? []).slice(1).map(({ value }) => value);
     return printedBy(name, args).replaceAll('\\n', '\n');
   }
+}
+
+/** As in `eval "$(pyenv init -)"`, which is no more in doubt than a script is. */
+function isSetup(args: Word[], { fedBy }: SimpleCommand): boolean {
+  return (
+    args.every(({ text }) => /^"?\$\([^()]+\)"?$/.test(text)) &&
+    fedBy.length > 0 &&
+    fedBy.every(({ words }) => programCalled(programName(words[0])).printsSetup)
+  );
 }
 
 function printedBy(name: string, args: string[]): string {
@@ -205,7 +216,8 @@ function commandsRunBy({ words, name, program, started }: Step): Word[][] {
     const filled = command.map(withFoundName);
     return [filled.some((word, index) => word !== command[index]) ? filled : [...command, SOMETHING]];
   }
-  if (program.execs) return execsIn(args, program.execs);
+  const execs = program.execs ? execsIn(args, program.execs) : [];
+  if (execs.length > 0) return execs;
   const script = program.interpreter?.noOperand ? undefined : (started?.module ?? started?.scripts.at(-1));
   if (script) return script.literal ? [args.slice(args.indexOf(script))] : [];
   // Without a subcommand nothing is guessed, or `pnpm rm a` would count as `rm a`.

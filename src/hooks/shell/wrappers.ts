@@ -24,9 +24,18 @@ export function afterOptions(args: Word[], { valued, inert }: Program): Word[] {
   let index = 0;
   for (let word = args[0]; word && /^(-|\w+=)/.test(word.value); word = args[index]) {
     if (isIn(inert, word.value)) return [];
-    index += isIn(valued, word.value) ? 2 : 1;
+    index += takesNext(word.value, valued) ? 2 : 1;
   }
   return args.slice(index);
+}
+
+/** In a bundle such as `-Eu`, the first letter that takes a value gets the rest, or else the next word. */
+function takesNext(option: string, valued: string | undefined): boolean {
+  if (isIn(valued, option)) return true;
+  const letters = /^-\w+$/.test(option) ? [...option] : [];
+  return (
+    letters.length > 0 && letters.findIndex((letter) => isIn(valued, `-${letter}`)) === letters.length - 1
+  );
 }
 
 /** The command that a launcher runs: `tsx a.ts` for `npx tsx a.ts`. `mayGuess` also takes `yarn tsx a.ts`. */
