@@ -1,6 +1,7 @@
 import { createScanner, getNodeValue, type Node } from 'jsonc-parser';
+import { nearest } from '../../base/spelling';
 import { faultOfRule, type PermissionRule } from '../match/rules';
-import { booleanOf, type Document, field, itemsOf, propertiesOf, stringOf } from './document';
+import { booleanOf, type Document, field, itemsOf, propertiesOf, type Property, stringOf } from './document';
 
 /** The keys of a Claude Code settings file, besides `hooks`, that Hookline honours. */
 export interface ClaudeSettings {
@@ -48,6 +49,7 @@ export function textsIn(node: Node | undefined): Map<string, string> {
 
 /** Reads `permissions.deny` and `permissions.ask`, and reports the entries that cannot be held to a call. */
 export function readRules(document: Document, root: Node): PermissionRule[] {
+  reportUnreadRules(document, root);
   return RULE_KINDS.flatMap((kind) =>
     itemsOf(field(field(root, 'permissions'), kind)).flatMap((node) => {
       const text = stringOf(node)?.trim();
@@ -57,6 +59,23 @@ export function readRules(document: Document, root: Node): PermissionRule[] {
       return text ? [{ kind, text, file: document.file, line: document.lineAt(node.offset) }] : [];
     }),
   );
+}
+
+/** Rules under a misspelt or misplaced key would otherwise pass for a setting that is not known. */
+function reportUnreadRules(document: Document, root: Node): void {
+  const holdsRules = ({ value }: Property): boolean => itemsOf(value).some(stringOf);
+  const unread = propertiesOf(root).flatMap((property) => {
+    const { name, value } = property;
+    if (holdsRules(property)) return /^(permissions|deny|ask)$/i.test(name) ? property : [];
+    const lists = propertiesOf(value).filter((list) => holdsRules(list) && nearest(list.name, RULE_KINDS));
+    if (name === 'permissions') return lists.filter((list) => !/^(deny|ask)$/.test(list.name));
+    return lists.length > 0 && nearest(name, ['permissions', 'rules']) ? property : [];
+  });
+  for (const { name, key } of unread)
+    document.drop(
+      key,
+      `Nothing reads the rules under "${name}". Write {"permissions": {"deny": [...]}}, or "ask".`,
+    );
 }
 
 /** A syntax error or a merge conflict must not lift a restriction, so these are picked out of the text. */
