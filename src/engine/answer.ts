@@ -40,9 +40,9 @@ const KNOWN_FIELDS = new Set(
   `continue stopReason suppressOutput systemMessage decision reason hookSpecificOutput hookEventName async
   asyncTimeout additionalContext permissionDecision permissionDecisionReason updatedInput`.split(/\s+/),
 );
-/** How bash, dash, zsh, env and PowerShell say it. */
+/** How bash, dash, zsh, env and PowerShell say it. Bash says the same of a path as of a missing log, so its form must tell. */
 const MISSING_PROGRAM =
-  /(?:line |: )\d+: ([^\s:]+): (?:command )?not found$|^(?:\S*\/)?(?:ba)?sh: ([^\s:]+): (?:command )?not found$|command not found: (\S+)|env: \W?([\w.+-]+)\W?: No such file|'([^'\n]+)' is not recognized as/m;
+  /(?:line |: )\d+: ([^\s:]+): (?:command )?not found$|^(?:\S*\/)?(?:ba)?sh: ([^\s:]+): (?:command )?not found$|command not found: (\S+)|env: \W?([\w.+-]+)\W?: No such file|'([^'\n]+)' is not recognized as|line \d+: (\S*bin\/[^\s:/]+|[^\s:]+\.(?:ba)?sh): No such file/m;
 
 /** The output after its first line, if that line sends the hook to the background. */
 export function afterAsyncLine(stdout: string): string | undefined {

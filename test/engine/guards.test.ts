@@ -50,6 +50,8 @@ describe("a guard's answer, by every route", () => {
     ['refuses in unknown words', `echo '{"continue":true,"allow":false}'`, 'proceed', /means nothing here/],
     ['reports a missing program', 'x=$(no-such-jq .); exit 0', 'proceed', /program no-such-jq was not found/],
     ['reports one under sh', `sh -c 'no-such-jq; true'`, 'proceed', /program no-such-jq was not found/],
+    ['reports one by its path', 'x=$(/no/bin/jq .); exit 0', 'proceed', /program .no.bin.jq was not found/],
+    ['reports a missing library', '. ./lib.sh; exit 0', 'proceed', /lib.sh was not found/],
     ['is a failure', 'exit 1', 'proceed', /exit code 1/],
     ['is late', { command: 'sleep 60', timeout: 0.1 }, 'proceed', /Timed out/],
     [
