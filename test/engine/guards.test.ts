@@ -377,6 +377,15 @@ describe('the values that a guard needs, by every route', () => {
     assert.match(warnings.join(), /option "word" has no value/);
   });
 
+  it('leave out a plugin among the skills that starts off, until it is enabled', () => {
+    const world = createWorld();
+    world.write('.claude/skills/a/.claude-plugin/plugin.json', { name: 'a', defaultEnabled: false });
+    world.write('.claude/skills/a/hooks/hooks.json', guards('exit 2'));
+    assert.equal(world.group('plugin'), undefined);
+    world.project({ enabledPlugins: { 'a@skills-dir': true } });
+    assert.equal(world.hooks('plugin').length, 1);
+  });
+
   it('reach a plugin among the skills', async () => {
     const outcome = await byEveryRoute(async (world) => {
       world.write('.claude/skills/a/.claude-plugin/plugin.json', { name: 'a' });

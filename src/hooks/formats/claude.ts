@@ -4,7 +4,16 @@ import { nearest } from '../../base/spelling';
 import { cut } from '../../base/text';
 import { canonicalEvent } from '../events';
 import type { Hook } from '../hook';
-import { type Document, field, itemsOf, propertiesOf, type Property, stringOf, Unreadable } from './document';
+import {
+  booleanOf,
+  type Document,
+  field,
+  itemsOf,
+  propertiesOf,
+  type Property,
+  stringOf,
+  Unreadable,
+} from './document';
 import { type Declared, type Dialect, mustRun, readEventName, readHandler } from './handler';
 import { textsIn } from './settings';
 
@@ -116,6 +125,7 @@ export function readManifest(document: Document, owner: Node, dialect: Dialect):
   return {
     plugin: {
       name: stringOf(field(owner, 'name')),
+      startsOff: booleanOf(field(owner, 'defaultEnabled')) === false,
       defaults: options.length > 0 ? new Map(defaults) : undefined,
     },
     hooks: items.filter(({ type }) => type !== 'string').flatMap(inline),

@@ -21,7 +21,7 @@ export interface Declared {
   /** The further hooks files that a plugin's manifest names, from the plugin's root. */
   includes?: string[];
   /** From a plugin's manifest: its name, and the defaults of its options if it has any. */
-  plugin?: { name?: string; defaults?: Map<string, string> };
+  plugin?: { name?: string; defaults?: Map<string, string>; startsOff: boolean };
 }
 
 /** `entries` is what is lost if the name is no event's. */

@@ -112,6 +112,7 @@ export class Plugins {
       const manifest = this.reader.file(root, PLUGIN_MANIFEST, 'manifest').content;
       const id = (manifest?.plugin?.name ?? name) + SKILLS;
       if (!manifest || isSwitchedOffAt(level, id, levels)) return [];
+      if (manifest.plugin?.startsOff && levelEnabling(id, levels) === undefined) return [];
       const group = this.groupOf(id, { id, root: realPath(root) }, levels, folder);
       // Any folder can give its plugin any name, so its trust belongs to where it is.
       return [{ group: folder === undefined ? group : { ...group, key: `plugin:${root}` }, level }];
