@@ -5,6 +5,7 @@ import { cut, visibleLine } from '../base/text';
 import { memoize } from '../base/values';
 
 export const MASK = '[redacted]';
+const COLOUR = new RegExp(String.raw`(?:\x1b|\\u001b)\[[\d;]{0,20}[mK]`, 'g');
 const MAX_SHOWN_CHARS = 400;
 
 type Span = [start: number, end: number];
@@ -36,10 +37,12 @@ function patternsFor(char: string, phrase: string): RegExp[] {
     String.raw`(?:\b|(?<=\\[nrt]))((?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|pypi-|xox[a-z]-|xapp-|[sr]k[-_]|whsec_|shpat_|dop_v1_|hvs\.|GOCSPX-|AGE-SECRET-KEY-|AIza|ya29\.|LS0tLS1CRUdJTi)(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}|(?:AKIA|ASIA)[A-Z\d]{16}|SG\.[\w-]{16,40}\.[\w-]{16,})`,
     String.raw`${WORD_START}(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)`,
     String.raw`(?:hooks\.slack\.com/\w+/|discord(?:app)?\.com/api/webhooks/|api\.telegram\.org/bot)([\w:/-]{16,})`,
+    // A long user name with a digit, and no password, is a token.
+    String.raw`https?:${SLASH}${SLASH}(?=[\w-]{0,200}\d)([\w-]{20,200})(?=@)`,
     // After a host, digits are a port.
     String.raw`:${SLASH}${SLASH}[^\s/:'"]{0,100}:(?!\d+[/?#]|/|\$[A-Z_]+@)((?:(?!://)${char}){1,200}?)(?=@[^\s@/'"]{0,200}(?![^\s/'"]))`,
     String.raw`${WORD_START}curl\b[^\n;|&]{0,300} (?:-u|--user) +(?:${QUOTE})?[\w.@-]{0,100}:(${word})`,
-    String.raw`${WORD_START}(?:sshpass -p ?|(?:mysql\w{0,5}|mariadb)\b[^\n;|&]{0,200} -p|docker login\b[^\n;|&]{0,200} -p |login \S{1,100}\s{1,9}password )(?:${QUOTE})?(${word})`,
+    String.raw`${WORD_START}(?:sshpass -p ?|redis-cli\b[^\n;|&]{0,200} -a |(?:mysql\w{0,5}|mariadb)\b[^\n;|&]{0,200} -p|docker login\b[^\n;|&]{0,200} -p |login \S{1,100}\s{1,9}password )(?:${QUOTE})?(${word})`,
   ];
   const anyCase = [
     String.raw`Bearer +([\w.~+/=-]{8,})`,
@@ -84,7 +87,7 @@ const NAMED = new RegExp(
   'g',
 );
 const SECRET_NAME =
-  /(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|auth)key|(?<!primary|foreign|public|cache|sort|partition|duplicate)_key|_pass|_pwd|_pat)\d*(?:_|$)|(?:authorization|_auth)$/;
+  /(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|auth|encryption|signing|master)key|dbpass|(?<!primary|foreign|public|cache|sort|partition|duplicate)_key|_pass|_pwd|_pat)\d*(?:_|$)|(?:authorization|_auth)$/;
 /** `TOKEN_URL` and `TokenError` are about a secret, and hold none. */
 const ABOUT_A_SECRET =
   /_(?:ur[il]|endpoint|file|path|dir|name|type|count|limit|usage|length|size|ttl|expir\w+|at|error|exception|env|stdin|helper|policy|enabled|required)$/;
@@ -96,7 +99,10 @@ const PROSE_OR_CODE = /^(?:[A-Z]?[a-z']{1,12} [a-z]+\b(?![:=])|[a-z_][A-Za-z_.]{
 
 /** Hides literal secrets in a program's output, a status message or a rule. */
 export function redactOutput(text: string): string {
-  return masked(text, [...keysBeforeTheirEnd(text), ...secretsIn(text, OUTPUT)]);
+  // Colours may stand between a name and its value, or in the middle of either.
+  const plain = text.replace(COLOUR, '');
+  const secrets = [...keysBeforeTheirEnd(plain), ...secretsIn(plain, OUTPUT)];
+  return secrets.length > 0 ? masked(plain, secrets) : text;
 }
 
 /** Hides literal secrets in a command, but nothing that the command would run. */

@@ -19,6 +19,10 @@ describe('redaction', () => {
     'curl https://x/?key=%',
     'curl https://hooks.slack.com/services/T1/%',
     'send --token %',
+    'git clone https://%@example.test/a',
+    'redis-cli -h a -a %',
+    'DBPASS=% send',
+    'ENCRYPTIONKEY=% send',
     'send --api-key=%',
     'mysql -u me -p%',
     'sshpass -p % ssh x',
@@ -39,6 +43,13 @@ describe('redaction', () => {
     `send 'password  = "%"'`,
     `send "'password' => '%'"`,
   ];
+  it('sees through colours, and keeps them where there is no secret', () => {
+    for (const text of [`\x1b[31mAPI_KEY\x1b[0m=${SECRET}`, `\x1b[1mghp_${SECRET}`])
+      for (const form of [text, JSON.stringify(text)])
+        assert.doesNotMatch(redactOutput(form), new RegExp(SECRET));
+    assert.equal(redactOutput('\x1b[1mok'), '\x1b[1mok');
+  });
+
   for (const holder of holders) {
     it(`hides the secret in ${holder}`, () => {
       for (const redact of [redactCommand, redactOutput])
