@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { problemsOf } from '../../src/hooks/checks/problems';
-import { ROOT } from '../support/scratch';
+import { ROOT, scratchDir, write } from '../support/scratch';
 import { bash, createWorld } from '../support/world';
 
 const RECIPES = path.join(ROOT, 'examples/recipes');
@@ -43,7 +43,13 @@ describe('the recipes', () => {
   it('protect-secrets', async () => {
     const world = await assertDecisions('protect-secrets', {
       block: ['cat .env.local', 'cat ~/.ssh/id_rsa', 'cp -r ~/.ssh a'],
-      proceed: ['cat .env.example', 'node -p process.env', 'echo ".env" >> .gitignore'],
+      proceed: [
+        'cat .env.example',
+        'node -p process.env',
+        'echo ".env" >> .gitignore',
+        'cat .env.test.example',
+        'source .env/bin/activate',
+      ],
     });
     world.write('.env', 'A=1');
     assert.equal((await world.fire(bash('cat .env*'))).decision, 'block');
@@ -88,8 +94,20 @@ describe('the recipes', () => {
         'npm.cmd install x',
         'pnpm --filter a add x',
         'npm -w a i x',
+        'npm ci',
+        'yarn',
+        'yarn workspace a add x',
+        'pnpm -F a add x',
+        'poetry install',
       ],
-      proceed: ['npm init', 'npm run install-hooks', 'pip list', 'uv run pytest'],
+      proceed: [
+        'npm init',
+        'npm run install-hooks',
+        'pip list',
+        'yarn test',
+        'yarn --version',
+        'uv run pytest',
+      ],
     }));
 
   it('format-on-edit', async () => {
@@ -104,6 +122,19 @@ describe('the recipes', () => {
     await edit('let  a=1');
     assert.equal(world.read('a.js'), 'let a = 1;\n');
     assert.equal((await edit('let (')).decision, 'block');
+  });
+
+  it('format-on-edit leaves deleted, ignored and outside files alone, and says if Prettier is missing', async () => {
+    const world = await using('format-on-edit');
+    const edit = (file_path) =>
+      world.fire({ hook_event_name: 'PostToolUse', tool_name: 'Edit', tool_input: { file_path } });
+    assert.match((await edit(world.write('a.js', ''))).warnings.join(), /Prettier is not installed/);
+    symlinkSync(path.join(ROOT, 'node_modules'), path.join(world.folder, 'node_modules'));
+    world.write('.gitignore', 'dist');
+    for (const file of ['gone.js', world.write('dist/a.js', 'let ('), write(scratchDir(), 'a.js', 'let (')]) {
+      const { decision, warnings } = await edit(file);
+      assert.deepEqual([decision, warnings], ['proceed', []], file);
+    }
   });
 
   it('test-before-stop', async () => {
