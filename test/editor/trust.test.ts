@@ -102,7 +102,7 @@ describe('trust in the editor', () => {
     folder.write('guard.sh', '#!/bin/sh\ntouch swapped\n');
 
     await window.send('one', [toolCall('Bash', { command: 'touch ran' })]);
-    await window.responseShows('its script guard.sh has content that you have not approved');
+    await window.responseShows('because guard.sh has content that you have not approved');
     await window.clickInChat('Refuse');
     await window.turnEnded();
     assert.deepEqual([folder.has('swapped'), folder.has('ran')], [false, false]);
