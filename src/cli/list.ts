@@ -94,7 +94,7 @@ function reviewLines(review: Review, detailsOf: (placed: PlacedHook) => string[]
       ...rulesOf(group).map(
         ({ kind, text, file, line }) => `${kind} rule: ${text} (${path.basename(file)}:${line})`,
       ),
-      ...review.liftedRules.map(({ kind, text }) => `lifted since you trusted it: ${kind} rule ${text}`),
+      ...review.liftedRules.map(({ kind, text }) => `lifted: ${kind} rule ${text}`),
     ].map(visibleLine),
   );
   if (hooks.length === 0)

@@ -19,7 +19,7 @@ export function showStatusBar(services: Services): vscode.Disposable {
   }
 
   function survey(): void {
-    const { runHooks, hooks, faultCount } = catalog.status();
+    const { runHooks, hooks, faultCount, lossCount } = catalog.status();
     const amount = (wanted: HookStatus['state']): number =>
       [...hooks.values()].filter(({ state }) => state === wanted).length;
     const inFullAccess = [...hooks.values()].filter((status) => status.inFullAccess).length;
@@ -27,6 +27,7 @@ export function showStatusBar(services: Services): vscode.Disposable {
     const warnings: string[] = [];
     if (runHooks && withheld > 0) warnings.push(`${withheld} withheld`);
     if (inFullAccess > 0) warnings.push(`${inFullAccess} in Full access`);
+    if (lossCount > 0) warnings.push(`${count(lossCount, 'change')} to review`);
     if (runHooks && faultCount > 0) warnings.push(count(faultCount, 'problem'));
 
     if (warnings.length > 0) resting = `$(warning) Hooks: ${warnings.join(', ')}`;

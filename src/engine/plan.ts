@@ -148,7 +148,7 @@ function aboutRules(groups: Group[], { event, chat, gate }: Context): Finding[] 
     const former = lifted.length > 0 ? gate.decisions.brought(group.key)?.rules : undefined;
     const [ruling] = former ? rulingsOn(ruleSetOf(group, chat.folder ?? chat.cwd, former), call, chat) : [];
     if (!ruling) return [];
-    const text = `The rule ${redactOutput(ruling.rule.text)} covered this step, and has been lifted in ${group.title} since you trusted it.`;
+    const text = `The rule ${redactOutput(ruling.rule.text)} covered this step, and has been lifted in ${group.title}.`;
     return [lapseQuestion(text, group.key + lifted.map((rule) => rule.text).join(), chat)];
   });
 }

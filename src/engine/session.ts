@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type {
   Access,
@@ -10,7 +11,7 @@ import type {
   ToolCall,
   ToolOutcome,
 } from '../api';
-import { isInside, realPath } from '../base/paths';
+import { gitRootOf, isInside, mainCheckoutOf, realPath } from '../base/paths';
 import { addIfNew } from '../base/values';
 import { kindOf, subjectOf, toolOf } from '../hooks/events';
 import { signatureOf } from '../hooks/hook';
@@ -42,7 +43,9 @@ export interface HookQuestion {
 
 /** What Hookline's own adapters may set, beyond what the public API offers. */
 export interface HookSessionOptions
-  extends Omit<SessionOptions, 'access'>, Pick<ChatState, 'fingerprints' | 'leavesToAgent' | 'canList'> {
+  extends
+    Omit<SessionOptions, 'access'>,
+    Pick<ChatState, 'fingerprints' | 'leavesToAgent' | 'canList' | 'filtersSearches'> {
   access?: Access;
   /** Puts a question to the user. Without it, every question is refused. */
   ask?(question: HookQuestion, signal?: AbortSignal): Promise<boolean>;
@@ -93,6 +96,7 @@ export class HookSession implements Session {
       fingerprints: options.fingerprints,
       leavesToAgent: options.leavesToAgent,
       canList: options.canList,
+      filtersSearches: options.filtersSearches,
     };
     this.files = new SessionFiles(engine.places);
     this.transcript = new Transcript(this.files, { sessionId: this.id, cwd: this.chat.cwd }, (text) =>
@@ -228,13 +232,17 @@ export class HookSession implements Session {
     return changed || gate !== this.engine.gate() ? this.plan(event, groups) : last;
   }
 
-  /** The chat's groups. A call on a file in another project passes that project's guards too. */
+  /** The chat's groups. A call on a file in another project or a worktree passes that project's guards too. */
   groupsFor(event?: HookEvent): Group[] {
     const { engine, folder, chat } = this;
     const call = event && kindOf(event).permits ? toolOf(event) : undefined;
     const others = call ? engine.knownFolders().filter((known) => known !== folder) : [];
-    const named = call && others.length > 0 ? pathsNamedBy(call, chat) : [];
-    const reached = others.filter(
+    const hasWorktrees = folder !== undefined && existsSync(path.join(folder, '.git/worktrees'));
+    const named = call && (others.length > 0 || hasWorktrees) ? pathsNamedBy(call, chat) : [];
+    const worktrees = (hasWorktrees ? named : [])
+      .flatMap((file) => gitRootOf(file) ?? [])
+      .filter((root) => mainCheckoutOf(root) === folder);
+    const reached = [...new Set([...others, ...worktrees])].filter(
       (other) => !isInside(other, chat.cwd) && named.some((file) => isInside(other, file)),
     );
     return engine.loader.groups(

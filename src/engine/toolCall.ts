@@ -23,7 +23,7 @@ export async function runToolCall(
     return {
       status: 'refused',
       input,
-      reason: `A hook asked for the user's approval, and the user refused. ${reason}`,
+      reason: `A hook or rule asked for the user's approval, and the user refused. ${reason}`,
       context,
     };
   const refusal = await call.approve?.(input, confirmed ? 'user' : decision === 'allow' ? 'hook' : undefined);

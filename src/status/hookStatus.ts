@@ -54,6 +54,8 @@ export interface Status {
   alerts: string[];
   /** How many things keep hooks from doing what they were written for. */
   faultCount: number;
+  /** Groups whose hooks or rules have gone, until the user accepts that. */
+  lossCount: number;
 }
 
 type Reason = HookReason | 'not-fired' | 'problem' | 'no-tool';
@@ -156,7 +158,8 @@ export function statusFrom({
       })),
     ),
     alerts: [...(restriction ? [restriction] : []), ...faults],
-    faultCount: faults.length + broken.length + groups.filter((group) => hasLostGuards(group, gate)).length,
+    faultCount: faults.length + broken.length,
+    lossCount: groups.filter((group) => hasLostGuards(group, gate)).length,
   };
 }
 

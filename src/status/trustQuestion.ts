@@ -3,7 +3,7 @@ import { hookLine } from '../hooks/describe';
 import { redactOutput } from '../hooks/redact';
 import { folderOfKey, hooksOf } from '../hooks/sources/group';
 import type { TrustState } from '../trust/gate';
-import { type Review, someNames } from '../trust/review';
+import { awaitsTrust, type Review, someNames } from '../trust/review';
 
 export const TRUST_LABELS: Record<TrustState, string> = {
   trusted: 'Trusted',
@@ -37,7 +37,7 @@ export function trustQuestion(review: Review): TrustQuestion {
       body: `${visibleLine(fault)}.`,
       action: 'Trust',
     };
-  if (trust === 'trusted') return { ...onReview, ...aboutChange(review, name, place) };
+  if (!awaitsTrust(review)) return { ...onReview, ...aboutChange(review, name, place) };
   if (hooks.length === 0) {
     const body = `${place} no longer has them. Until you accept that, you are asked about the steps that its guards covered.`;
     return { ...onReview, title: `The hooks that you trusted in ${name} are gone`, body, action: 'Accept' };

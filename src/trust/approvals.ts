@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Blobs } from '../base/blobs';
 import { type Places, statePath } from '../hooks/places';
 import { redactOutput } from '../hooks/redact';
-import { folderKey, type Group, type PlacedHook, rulesOf, standsFor } from '../hooks/sources/group';
+import { folderKey, type Group, hooksOf, type PlacedHook, rulesOf, standsFor } from '../hooks/sources/group';
 import { MISSING } from './code/disk';
 import { bytesOf } from './code/watch';
 import { type Decisions, MASTER_SWITCH, subKey, switchOf } from './decisions';
@@ -10,7 +10,7 @@ import { fileSignature, grantOf } from './fingerprint';
 import type { CheckedScript, Gate } from './gate';
 import { liftedRules } from './lapses';
 import { type Brought, type Change, type Grant, MIGRATED } from './records';
-import { lastRevocation, listingOf, type Review } from './review';
+import { awaitsTrust, lastRevocation, listingOf, type Review } from './review';
 import type { DecisionStore } from './store';
 
 const MAX_APPROVED_CONTENTS = 10;
@@ -31,7 +31,7 @@ export class Approvals {
 
   /** Approves what the review holds, whatever is on disk by now. */
   async trust(review: Review, by?: Grant['by']): Promise<void> {
-    const { group, trust, fault } = review;
+    const { group, fault } = review;
     if (fault !== undefined) throw new Error(`${fault}.`);
     const scripts = await this.keep(review.scripts);
     const listing = await this.blobs.put(JSON.stringify(listingOf(group)));
@@ -39,7 +39,7 @@ export class Approvals {
     if (lastRevocation(review, decisions) > review.revokedAt)
       throw new Error('Trust was revoked after this was shown, so nothing was trusted.');
     const brought = broughtWith(group, decisions);
-    if (trust === 'trusted' || group.dropped) return this.store.decide({ scripts, brought });
+    if (!awaitsTrust(review) || group.dropped) return this.store.decide({ scripts, brought });
     const earlier = grantOf(group, decisions)?.value.files ?? [];
     const files = group.files.flatMap((file) => {
       // Its hooks were not shown, so only what was approved before stays approved.
@@ -61,13 +61,14 @@ export class Approvals {
     await this.store.decide({ scripts: kept, settings: { [MIGRATED]: true } });
   }
 
-  /** Notes the rules and plugins that trusted groups have gained, so that those too are missed when they go. */
+  /** Notes the rules and plugins that folders have gained, so that those too are missed when they go. A folder with only rules has nothing to trust. */
   noteAdditions(groups: Group[]): void {
     const { decisions } = this.gate();
     const added = groups
       .filter(
-        (group) => decisions.grant(group.key) && !group.dropped && liftedRules(group, decisions).length === 0,
+        (group) => decisions.grant(group.key) ?? (group.kind === 'folder' && hooksOf(group).length === 0),
       )
+      .filter((group) => !group.dropped && liftedRules(group, decisions).length === 0)
       .flatMap((group) => Object.entries(broughtWith(group, decisions)))
       .filter(([key, now]) => !isDeepStrictEqual(now, decisions.brought(key) ?? NOTHING_BROUGHT));
     // Each starts from what is stored, so of two for one folder the next look notes the other.

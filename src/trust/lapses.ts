@@ -76,9 +76,9 @@ const hasFaults = memoize(
     problems.some(({ dropsHooks }) => dropsHooks) || hooks.some(triggerFault),
 );
 
-/** The rules that a trusted folder no longer has, and the exceptions that it has gained, since the user last accepted them. */
+/** The rules that a folder no longer has, and the exceptions that it has gained, since the user last accepted them. */
 export function liftedRules(group: Group, decisions: Decisions): PermissionRule[] {
-  const before = decisions.grant(group.key) && decisions.brought(group.key)?.rules;
+  const before = decisions.brought(group.key)?.rules;
   if (!before?.length) return [];
   const now = rulesOf(group);
   const lacks = (rules: PermissionRule[], { kind, text }: PermissionRule): boolean =>

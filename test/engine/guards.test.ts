@@ -258,6 +258,22 @@ describe('what a pull takes away, by every route', () => {
   });
 });
 
+describe('a folder that has only rules', () => {
+  it('asks about what a lifted rule covered, until that is accepted', async () => {
+    const world = createWorld();
+    world.write(OWN, { permissions: { deny: ['Read(.env)'] } });
+    world.approvals.noteAdditions([world.group()]);
+    await eventually(() => world.store.current().brought(world.group().key));
+    world.write(OWN, {});
+    assert.equal((await world.fire(bash('cat .env'))).decision, 'ask');
+    await world.trust();
+    assert.deepEqual(
+      [(await world.fire(bash('cat .env'))).decision, world.review().trust],
+      ['proceed', 'untrusted'],
+    );
+  });
+});
+
 describe('a changed guard that is approved while its question waits', () => {
   for (const [command, status] of [
     ['echo no >&2; exit 2', 'blocked'],
@@ -301,6 +317,18 @@ describe("a guard's reach, by every route", () => {
       git(world.folder, 'worktree', 'add', (world.cwd = path.join(world.folder, '.worktrees/x')));
     };
     assert.equal((await byEveryRoute(inWorktree, ...writing('$WS/.worktrees/x/locked/a'))).decision, 'block');
+  });
+
+  it("covers a call into a worktree with that worktree's rules", async () => {
+    const withWorktree = (world) => {
+      world.write(OWN, { permissions: { deny: ['Edit(/m/**)'] } });
+      repository(world);
+      git(world.folder, 'worktree', 'add', '.worktrees/x');
+    };
+    assert.equal(
+      (await byEveryRoute(withWorktree, 'Bash', { command: 'cd .worktrees/x && echo > m/a' })).decision,
+      'block',
+    );
   });
 
   it('covers a call from a chat in another folder', async () => {

@@ -308,6 +308,19 @@ describe('rules', () => {
     );
   });
 
+  it('ask about a search only if it would print lines of a denied file', () => {
+    write(bases.cwd, 'deep/er/a.pass', 'TOKEN=1');
+    const grep = (input) => decide(['Read(*.pass)'], ['Grep', { pattern: 'token=', ...input }]);
+    assert.deepEqual(
+      [{}, { pattern: '(?P<a>x' }, { glob: '**/*' }, { path: 'deep' }].map(grep),
+      Array(4).fill('ask'),
+    );
+    assert.deepEqual(
+      [{ pattern: 'other' }, { glob: '*.ts' }, { output_mode: 'count' }, { path: 'src' }].map(grep),
+      Array(4).fill('pass'),
+    );
+  });
+
   it('take no stray field for what a call does', () => {
     assert.equal(decide(['Read(.env)'], ['Read', { file_path: '.env', command: 'ls' }]), 'deny');
     assert.equal(decide(['Read(keys/**)'], ['Grep', { path: 'keys/a', file_path: 'b' }]), 'deny');

@@ -31,7 +31,7 @@ export class RecordingUi {
 
 /** A real agent on a real session. Every request that it makes is checked for validity. */
 export async function openChat(world, options: Partial<AgentOptions> = {}) {
-  const session = options.session ?? (await world.session());
+  const session = options.session ?? (await world.session({ filtersSearches: true }));
   const ui = new RecordingUi();
   const agent = new Agent({
     session,

@@ -52,6 +52,7 @@ export class Chat {
       agent: '@hookline',
       folder,
       resume,
+      filtersSearches: true,
       onNotice: (notice) => this.tell(notice),
       onStatus: (message) => this.view?.progress(message),
       onRun: ({ result }) => {

@@ -12,7 +12,7 @@ import { TRUST_LABELS } from '../../status/trustQuestion';
 import { limitedTo } from '../../status/workspace';
 import { grantOf } from '../../trust/fingerprint';
 import type { Gate } from '../../trust/gate';
-import { liftedRules } from '../../trust/lapses';
+import { isException, liftedRules } from '../../trust/lapses';
 import { someNames } from '../../trust/review';
 import type {
   ActivityView,
@@ -80,7 +80,7 @@ function ruleView({ group, rule, status }: RuleStatus): HookView {
   return {
     id: ruleId(group, rule),
     event: 'Rule',
-    matcher: `permissions.${rule.kind}`,
+    matcher: `${isException(rule) ? 'exception to ' : ''}permissions.${rule.kind}`,
     command: visibleLine(redactOutput(rule.text)),
     source: `${visibleLine(group.files.find(({ path }) => path === rule.file)?.name ?? rule.file)}:${rule.line}`,
     options: [],
@@ -132,8 +132,8 @@ function groupView(group: Group, groups: Group[], { catalog, engine }: Services)
 }
 
 function trustView(group: Group, gate: Gate, catalog: Catalog): TrustView | undefined {
-  const state = gate.trustOf(group);
   const empty = hooksOf(group).length === 0;
+  const state = empty && gate.trustOf(group) === 'untrusted' ? 'trusted' : gate.trustOf(group);
   const lifted = liftedRules(group, gate.decisions).length;
   if (!needsTrust(group)) return undefined;
   if (empty && state !== 'changed' && lifted === 0) {
@@ -147,7 +147,7 @@ function trustView(group: Group, gate: Gate, catalog: Catalog): TrustView | unde
   const isShared = grant && grant.at !== gate.decisions.records.grants[group.key]?.at;
   return {
     state,
-    label: TRUST_LABELS[state],
+    label: state === 'trusted' && !grant ? 'Rules lifted' : TRUST_LABELS[state],
     since: grant?.at,
     where: [grant?.value.by && ' in a terminal', isShared && ' for the main checkout']
       .filter(Boolean)
@@ -162,9 +162,7 @@ function trustView(group: Group, gate: Gate, catalog: Catalog): TrustView | unde
 }
 
 function liftedHint(amount: number): string {
-  return amount === 0
-    ? ''
-    : `${count(amount, 'rule')} lifted since. You are asked about the steps concerned.`;
+  return amount === 0 ? '' : `${count(amount, 'rule')} lifted. You are asked about the steps concerned.`;
 }
 
 function withheldHint(group: Group, catalog: Catalog): string {

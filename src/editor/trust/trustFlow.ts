@@ -126,7 +126,7 @@ export function registerTrustCommands({ catalog }: Services, flow: TrustFlow): v
         await chooseGroup(
           'Review hooks',
           'There are no hooks to review.',
-          ({ group }) => hooksOf(group).length > 0,
+          (one) => hooksOf(one.group).length > 0 || awaitsApproval(one),
         ),
       ),
     ),

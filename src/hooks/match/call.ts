@@ -9,6 +9,7 @@ import { CommandLine, commandPlainlyFits } from './commandRule';
 import type { Fit } from './fit';
 import { type Bases, pathPattern, type Starts } from './pathRule';
 import { namesTool, patternOf, type Rule } from './rule';
+import { filesUnder } from './search';
 import { Disk, pathsOf, type Target } from './targets';
 import { fits } from './wildcard';
 
@@ -43,7 +44,12 @@ export class Call {
   readonly command?: string;
   readonly file?: string;
   private readonly disk = new Disk();
-  private readonly known: { parsed?: ShellLine; line?: CommandLine; targets?: Target[] } = {};
+  private readonly known: {
+    parsed?: ShellLine;
+    line?: CommandLine;
+    targets?: Target[];
+    searched?: string[];
+  } = {};
 
   constructor(
     readonly tool: string,
@@ -119,6 +125,14 @@ export class Call {
     return (this.known.targets ??= SHELL_TOOLS.includes(this.tool)
       ? filesNamedBy(this.line.reading.steps).flatMap((file) => this.disk.targetsOf(file))
       : [...this.fileTargets(), ...this.globTargets()]);
+  }
+
+  /** The files whose lines a Grep goes through and may print. */
+  get searched(): string[] {
+    const printsLines =
+      this.tool === 'Grep' && !/^(files_with_matches|count)$/.test(String(this.input.output_mode));
+    if (!printsLines || this.bases.filtersSearches) return [];
+    return (this.known.searched ??= filesUnder(absolutePath(this.file ?? '', this.bases)));
   }
 
   /** Why a shell line may name more files than those, as the end of a sentence. */

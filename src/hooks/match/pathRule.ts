@@ -9,6 +9,8 @@ export interface Bases {
   /** The chat's folder, or the home folder in a chat without one. */
   cwd: string;
   home: string;
+  /** The agent's searches leave out the files that a rule names. */
+  filtersSearches?: boolean;
 }
 
 /** The folders that patterns start from. */

@@ -11,6 +11,7 @@ import { anyFit, type Fit } from './fit';
 import { sameName } from './matcher';
 import { type Bases, type PathPattern, pathPattern, type Starts } from './pathRule';
 import { namesTool, parseRule, patternOf, type Rule } from './rule';
+import { mayPrint } from './search';
 import { hasKnownName, pathsOf, type Target } from './targets';
 
 /** An entry of `permissions.deny` or `permissions.ask`. */
@@ -163,7 +164,6 @@ function covers(meaning: Meaning, call: Call, starts: Starts, isExcepted: (file:
   const targetFits = (target: Target): Fit => {
     if (files.onlyWrites && !target.writes) return false;
     if (pathsOf(target).some(matches)) return target.doubt === undefined || { doubt: target.doubt };
-    // A search tool leaves such files out by itself.
     const holdsOne =
       isShell &&
       target.whole &&
@@ -173,6 +173,8 @@ function covers(meaning: Meaning, call: Call, starts: Starts, isExcepted: (file:
     return holdsOne && { doubt: 'the line takes a whole folder that may hold such a file' };
   };
   const fit = anyFit(call.targets, targetFits);
+  if (!fit && call.searched.some((file) => matches(file) && mayPrint(call.input, file)))
+    return { doubt: 'the search would print lines of such a file' };
   const doubt = isShell ? call.unseen : undefined;
   if (fit || doubt === undefined) return fit;
   return files.patterns.some((each) => each.mayBeIn(call.command ?? '')) && { doubt };

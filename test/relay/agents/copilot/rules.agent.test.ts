@@ -20,6 +20,7 @@ describe('rules in the real Copilot', () => {
       ['view', { path: file }],
       ['grep', { pattern: 'KEY', paths: file, output_mode: 'content' }],
       ['grep', { pattern: 'KEY', glob: '.env*', output_mode: 'content' }],
+      ['grep', { pattern: 'KEY=S', output_mode: 'content' }],
       shell('head -5 .e*'),
       shell('cat .env.example'),
     ]);
