@@ -29,7 +29,7 @@ interface Desk {
   engine: Engine;
   approvals: Approvals;
   /** As things are this instant. */
-  reviews(): Review[];
+  reviews: () => Review[];
 }
 
 export async function trust(args: string[]): Promise<number> {

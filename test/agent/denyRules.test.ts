@@ -20,7 +20,7 @@ for (const access of ['ask', 'full']) {
         world.write('open.txt', 'token=public');
         symlinkSync('.env', path.join(world.folder, 'alias.txt'));
         if (trusted) await world.trust();
-        chat = await openChat(world, { session: await world.session({ access }) });
+        chat = await openChat(world, { session: await world.session({ filtersSearches: true, access }) });
       });
       const resultsOf = async (...calls) => (await chat.say('go', [calls])).model.results;
 
@@ -68,7 +68,7 @@ describe('permissions.ask', () => {
     world.project({ permissions: { ask: ['Read(secrets/**)'] } });
     world.write('secrets/key.txt', 'token');
     world.answer = true;
-    const chat = await openChat(world, { session: await world.session() });
+    const chat = await openChat(world, { session: await world.session({ filtersSearches: true }) });
     const calls = [call('Grep', { pattern: 'token' }), call('Grep', { pattern: 'token', path: 'secrets' })];
     const [above, within] = (await chat.say('go', [calls])).model.results;
     assert.match(above, /^No matches/);

@@ -1,26 +1,6 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { CLI, cli, cliJson } from '../support/cli';
-import { eventually } from '../support/scratch';
+import { atTerminal, cli, cliJson } from '../support/cli';
 import { bash, createWorld, hooksFile } from '../support/world';
-
-/** Runs the command line in a real terminal, and answers its first question. */
-async function atTerminal(world, line: string, answer: string, { env = {}, meanwhile = () => {} } = {}) {
-  const command = `stty rows 40 cols 100; "${process.execPath}" "${CLI}" ${line}`;
-  const child = spawn('script', ['-qec', command, '/dev/null'], {
-    cwd: world.folder,
-    env: { ...world.env, TERM: 'xterm', ...env },
-  });
-  let output = '';
-  child.stdout.setEncoding('utf8').on('data', (text) => (output += text));
-  const closed = once(child, 'close');
-  await eventually(() => output.includes('[y/N]') || child.exitCode !== null);
-  meanwhile();
-  child.stdin.on('error', () => undefined).write(`${answer}\n`);
-  const [code] = await closed;
-  return { code, output };
-}
 
 function project() {
   const world = createWorld();

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { ROOT } from './scratch';
+import { eventually, ROOT } from './scratch';
 
 export const CLI = path.join(ROOT, 'dist/cli.js');
 
@@ -24,4 +24,26 @@ export function cli(...call: Parameters<typeof startCli>) {
 export async function cliJson(world, args: string[], input?: string | object, cwd?: string) {
   const { code, stdout, stderr } = await cli(world, [...args, '--json'], input, cwd);
   return { code, stderr, ...JSON.parse(stdout) };
+}
+
+/** Runs the command line in a real terminal, and answers its first question. */
+export async function atTerminal(
+  world,
+  line: string,
+  answer: string,
+  { env = {}, meanwhile = () => {} } = {},
+) {
+  const command = `stty rows 40 cols 100; "${process.execPath}" "${CLI}" ${line}`;
+  const child = spawn('script', ['-qec', command, '/dev/null'], {
+    cwd: world.folder,
+    env: { ...world.env, TERM: 'xterm', ...env },
+  });
+  let output = '';
+  child.stdout.setEncoding('utf8').on('data', (text) => (output += text));
+  const closed = once(child, 'close');
+  await eventually(() => output.includes('[y/N]') || child.exitCode !== null);
+  meanwhile();
+  child.stdin.on('error', () => undefined).write(`${answer}\n`);
+  const [code] = await closed;
+  return { code, output };
 }

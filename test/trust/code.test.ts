@@ -189,7 +189,7 @@ describe('watched code', () => {
 });
 
 describe('a worktree', () => {
-  async function withWorktree(place = (_world) => path.join(scratchDir('trees'), 'w')) {
+  async function withWorktree(inside?: string) {
     const main = await trusted(
       { '.claude/settings.local.json': hooksFile('Stop', ': local'), '.gitignore': '*.local.json' },
       GUARD,
@@ -201,7 +201,7 @@ describe('a worktree', () => {
         env: main.env,
         stdio: 'pipe',
       });
-    const folder = place(main);
+    const folder = path.join(inside ? main.folder : scratchDir('trees'), inside ?? 'w');
     for (const args of [['init'], ['add', '.'], ['commit', '-m', 'a'], ['worktree', 'add', folder]])
       git(...args);
     return { main, tree: createWorld({ home: main.home, folder, profile: main.profile }) };
@@ -231,7 +231,7 @@ describe('a worktree', () => {
   });
 
   it('is no code of the hook directory that holds it', async () => {
-    const { main, tree } = await withWorktree((world) => path.join(world.folder, '.claude/worktrees/w'));
+    const { main, tree } = await withWorktree('.claude/worktrees/w');
     tree.write('src/a.js', '');
     assert.deepEqual([await runs(main), await runs(tree)], [2, 2]);
   });

@@ -53,12 +53,10 @@ export class Loader {
       return { group, level, levels: shared };
     });
 
-    const projects = uniqueBy(
-      [folder ?? [], others].flat().flatMap((start) => projectFolders(start, this.realHome)),
-      (project) => project.folder,
-    );
-    const inside = projects.map((project): Found => {
-      const group = { ...this.readFolder(project.folder), worktree: project.worktree };
+    const projects = [folder ?? [], others].flat().flatMap((start) => projectFolders(start, this.realHome));
+    const inside = [...new Set(projects.map((project) => project.folder))].map((project): Found => {
+      const { worktree } = projects.find((one) => one.folder === project && one.worktree) ?? {};
+      const group = { ...this.readFolder(project), worktree };
       return { group, level: 'folder', levels: { ...shared, folder: this.settingsFiles(group) } };
     });
 

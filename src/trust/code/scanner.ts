@@ -88,7 +88,10 @@ export class Scanner {
     for (let fact = this.waiting.pop(); fact && !this.isFull; fact = this.waiting.pop()) {
       const read = (): Mention[] => this.readMentions(fact);
       const mentions = getOrAdd(mentionsOf(fact), Object.values(this.surroundings).join('\0'), read);
-      yield* this.addMentions(mentions, [fact.path, fact.real].map(path.dirname));
+      yield* this.addMentions(
+        mentions,
+        [fact.path, fact.real].map((file) => path.dirname(file)),
+      );
     }
     const { owners, patterns } = this;
     const scripts = [...this.scripts.values()];
