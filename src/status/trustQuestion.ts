@@ -84,7 +84,7 @@ function aboutChange(
   const names = cut(someNames(changed), MAX_LINE_CHARS);
   return {
     title: folders
-      ? `Let hooks from "${name}" run code of ${folders}?`
+      ? `Let ${review.group.kind === 'personal' ? 'your own hooks' : `the hooks in ${name}`} run code of ${folders}?`
       : `${count(changed.length, 'hook script')} changed in ${name}`,
     body: `${folders ? '' : `${place}: `}${folders ? 'Hooks' : 'hooks'} that may load ${names} are withheld until you approve the content.`,
     action: 'Approve',
