@@ -110,7 +110,7 @@ export async function scriptChange(
     text === ''
       ? linesOf('gap', ['This file is empty.'])
       : linesOf(
-          'same',
+          script.approved ? 'same' : 'added',
           text
             .replace(/\r?\n$/, '')
             .split(/\r?\n/)

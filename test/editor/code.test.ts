@@ -23,6 +23,11 @@ describe('watched code in the editor', () => {
     await window.chat('one', [LOOK]);
     assert.equal(folder.read('fired'), 'x\n');
 
+    await window.page.keyboard.press('F1');
+    await window.page.locator('.quick-input-box input').fill('>Hookline: Trust Hooks');
+    await window.page.locator('.quick-input-list .focused', { hasText: 'Review and Trust Hooks' }).waitFor();
+    await window.page.keyboard.press('Escape');
+
     await window.command('Hookline: Stop Trusting Hooks');
     await window.notification('Stopped trusting project');
     assert.deepEqual((await cliJson(terminal, ['fire'], bash())).runs, []);

@@ -26,7 +26,7 @@ export const LOOK = toolCall('Glob', { pattern: '*' });
 
 /** Trusts the window's folder through the palette and the full list. */
 export async function trustFolder(window) {
-  await window.command('Hookline: Trust Hooks');
+  await window.command('Hookline: Review and Trust Hooks');
   const review = window.webview().locator('.review');
   await review.getByRole('button', { name: 'Trust', exact: true }).click();
   await review.waitFor({ state: 'detached' });
