@@ -24,9 +24,10 @@ import {
   ruleId,
   ruleSetOf,
 } from '../hooks/sources/group';
+import type { CheckedScript } from '../trust/code/approved';
 import { faultMessage } from '../trust/decisions';
 import { hooksSignature } from '../trust/fingerprint';
-import { type ChatTrust, type CheckedScript, type Gate, HOLDS, isWithheld } from '../trust/gate';
+import { type ChatTrust, type Gate, HOLDS, isWithheld } from '../trust/gate';
 import { type Lapse, lapsesOf, liftedRules } from '../trust/lapses';
 import { awaitsTrust, someNames } from '../trust/review';
 

@@ -6,11 +6,11 @@ import { visibleLine, visibleText } from '../base/text';
 import { entryOf } from '../hooks/describe';
 import { signatureOf } from '../hooks/hook';
 import { MASK } from '../hooks/redact';
+import type { CheckedScript } from '../trust/code/approved';
 import { MISSING } from '../trust/code/disk';
 import { bytesOf } from '../trust/code/watch';
 import type { Decisions } from '../trust/decisions';
 import { grantOf } from '../trust/fingerprint';
-import type { CheckedScript } from '../trust/gate';
 import { isException } from '../trust/lapses';
 import { type Listing, type Review, settingEntries } from '../trust/review';
 

@@ -2,7 +2,7 @@
 import { toPosix } from '../base/paths';
 import { count, visibleLine } from '../base/text';
 import { folderOfKey } from '../hooks/sources/group';
-import type { CheckedScript } from '../trust/gate';
+import type { CheckedScript } from '../trust/code/approved';
 import type { Review } from '../trust/review';
 
 export const COVERAGE =
@@ -11,7 +11,7 @@ export const COVERAGE =
 /** Up to this many files are shown open. */
 export const FEW_FILES = 8;
 
-export interface ReviewedCode {
+interface ReviewedCode {
   /** All of the code, or after a change only what has changed. */
   scripts: CheckedScript[];
   /** For each of those. A file that is not the group's own is named with its folder. */

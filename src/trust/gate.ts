@@ -1,12 +1,10 @@
-import path from 'node:path';
-import { hash } from '../base/hash';
-import { memoize, uniqueBy } from '../base/values';
+import { memoize } from '../base/values';
 import type { Places } from '../hooks/places';
 import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sources/group';
-import { MISSING } from './code/disk';
-import { missedBy, type Scan, testOf, type WatchedScript } from './code/scan';
+import { type CheckedScript, checkScan, checkVariables, distinct, hasUnapproved } from './code/approved';
+import type { Scan } from './code/scan';
 import { CodeWatch, type HookIn } from './code/watch';
-import { type Decisions, type DecisionSource, subKey } from './decisions';
+import type { Decisions, DecisionSource } from './decisions';
 import { fingerprintOf, grantOf, isCovered } from './fingerprint';
 import { HookIds } from './hookIds';
 import { liftedRules } from './lapses';
@@ -35,13 +33,6 @@ export interface ChatTrust {
   canList?(group: Group): boolean;
 }
 
-export interface CheckedScript extends WatchedScript {
-  approved: boolean;
-  state: 'approved' | 'new' | 'changed' | 'deleted';
-  /** It is new among files that were approved without it. */
-  joined?: boolean;
-}
-
 /** The chat folders in which to take hooks; undefined stands for a chat without one. */
 type Folders = readonly (string | undefined)[];
 
@@ -54,6 +45,7 @@ export function gateOn(source: DecisionSource, places: Places): () => Gate {
 
 /** Says whether a hook may run, from one reading of the user's decisions. Nothing else does. */
 export class Gate {
+  private readonly checkedScans = memoize((scan: Scan) => checkScan(scan, this.decisions));
   private readonly variables = new WeakMap<Scan[], CheckedScript[]>();
 
   constructor(
@@ -106,9 +98,11 @@ export class Gate {
   partsOf(hooks: PlacedHook[], folders: Folders): CheckedScript[][] {
     const parts = this.inChats(hooks, folders).flatMap((hook) => {
       const scans = this.code.scansOf(...hook);
-      const variables = this.variables.get(scans) ?? this.checkVariables(hook);
+      const variables =
+        this.variables.get(scans) ??
+        checkVariables(hook[0].group, this.code.variablesOf(...hook), this.decisions);
       this.variables.set(scans, variables);
-      return [...scans.map(this.checkScan), variables];
+      return [...scans.map(this.checkedScans), variables];
     });
     return [...new Set(parts)];
   }
@@ -160,57 +154,6 @@ export class Gate {
       folders.map((folder): HookIn => [placed, placed.group.folder ?? folder]),
     );
   }
-
-  private readonly checkScan = memoize((scan: Scan): CheckedScript[] => {
-    const known = scan.owners.flatMap(({ key: owner, root }) =>
-      this.decisions.approvedNames(owner).map((name) => ({ owner, name, path: path.join(root, name) })),
-    );
-    const isMissed = missedBy(scan);
-    // A guard that loses a file may go on without a word.
-    const gone = known.flatMap((file) =>
-      isMissed(file.path) ? { ...file, real: file.path, hash: MISSING } : [],
-    );
-    const settled = scan.patterns.map(testOf).filter((fits) => known.some((file) => fits(file.path)));
-    return [
-      ...scan.scripts.map((script) =>
-        this.check(
-          script,
-          settled.some((fits) => fits(script.path)),
-        ),
-      ),
-      ...gone.map((script) => this.check(script)).filter(({ approved }) => !approved),
-    ];
-  });
-
-  /** A variable of `env` can change what a hook runs, so its value is approved like a script. */
-  private checkVariables([placed, folder]: HookIn): CheckedScript[] {
-    const { key: owner } = placed.group;
-    return (needsTrust(placed.group) ? this.code.variablesOf(placed, folder) : []).map(([variable, text]) => {
-      const name = `env#${variable}`;
-      const place = subKey(owner, name);
-      return this.check({ owner, name, text, hash: hash(text), path: place, real: place, secret: true });
-    });
-  }
-
-  private check(script: WatchedScript, joined = false): CheckedScript {
-    const approvals = this.decisions.approvedContents(script.owner, script.name);
-    const isMissing = script.hash === MISSING;
-    // A personal hook often tries a script that most folders do not have.
-    if (approvals.includes(script.hash) || (isMissing && approvals.length === 0))
-      return { ...script, approved: true, state: 'approved' };
-    const state = isMissing ? 'deleted' : approvals.some((one) => one !== MISSING) ? 'changed' : 'new';
-    return { ...script, approved: false, state, joined };
-  }
-}
-
-export const signatureOfCode = memoize((scripts: CheckedScript[]) =>
-  hash(scripts.map((script) => script.name + script.hash).join()),
-);
-
-const hasUnapproved = memoize((scripts: CheckedScript[]) => scripts.some(({ approved }) => !approved));
-
-function distinct(parts: CheckedScript[][]): CheckedScript[] {
-  return uniqueBy(parts.flat(), ({ owner, name }) => subKey(owner, name));
 }
 
 /** The chat folders in which the group's hooks can run. */

@@ -4,7 +4,8 @@ import { startedScripts } from '../hooks/shell/scripts';
 import { folderOfKey, hooksOf, pluginRootOf } from '../hooks/sources/group';
 import type { Loader } from '../hooks/sources/loader';
 import type { Approvals } from './approvals';
-import type { CheckedScript, Gate } from './gate';
+import type { CheckedScript } from './code/approved';
+import type { Gate } from './gate';
 
 /**
  * Format 1 watched only the scripts that a command starts. Whoever trusted a hook then stays trusted:

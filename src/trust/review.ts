@@ -4,9 +4,10 @@ import { entryOf } from '../hooks/describe';
 import type { HooksFile } from '../hooks/formats/hooksFile';
 import type { PermissionRule } from '../hooks/match/rules';
 import { type Group, hooksOf } from '../hooks/sources/group';
+import type { CheckedScript } from './code/approved';
 import type { Decisions } from './decisions';
 import { fingerprintOf } from './fingerprint';
-import type { CheckedScript, Gate, TrustState } from './gate';
+import type { Gate, TrustState } from './gate';
 import { liftedRules } from './lapses';
 
 /** A group and its scripts as read at one moment: what a trust question shows, and what its button approves. */

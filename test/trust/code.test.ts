@@ -137,6 +137,16 @@ describe('watched code', () => {
     assert.notEqual(copy.review().ticket, world.review().ticket);
   });
 
+  it('reports a change to each of two looks that overlap', async () => {
+    const many = Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [`.claude/${index}.js`, '']));
+    const world = await trusted({ ...many, 'b.sh': ': 1' }, GUARD, 'sh b.sh');
+    const [gate, hooks] = [world.engine.gate(), world.hooks()];
+    world.write('b.sh', ': 2');
+    const slow = gate.look(hooks, [world.folder]);
+    gate.lookNow(hooks.slice(1), [world.folder]);
+    assert.equal(await slow, true);
+  }).timeout(60_000);
+
   it('is checked afresh by a new process, whatever has become of the saved scans', async () => {
     const world = await trusted({ '.claude/hooks/a.sh': '. lib/b.sh', 'lib/b.sh': ': 1' });
     const inNewWindow = () =>

@@ -29,7 +29,7 @@ export interface ScriptCode extends Code {
 }
 
 /** A script that a hook starts. It has no `code` if it cannot be read as text. */
-export interface Script extends StartedScript {
+interface Script extends StartedScript {
   code?: ScriptCode;
 }
 

@@ -68,7 +68,7 @@ export function folderSource(folder: string): Source {
 }
 
 /** A folder whose hooks apply in a chat. */
-export interface ProjectFolder {
+interface ProjectFolder {
   folder: string;
   /** The worktree inside it that the chat is in. */
   worktree?: string;

@@ -100,8 +100,13 @@ export class CodeWatch {
     }
 
     let changed = false;
-    for (const [placed, folder] of hooks) {
-      const before = this.hooks(placed).get(folder) ?? [];
+    // Taken now, since another look may get to a hook first, and this one must still report the change.
+    const known = hooks.map(([placed, folder]) => ({
+      placed,
+      folder,
+      before: this.hooks(placed).get(folder) ?? [],
+    }));
+    for (const { placed, folder, before } of known) {
       const own = yield* current(keyOf(placed) + folder, before[0], () =>
         this.scanHook(placed, folder, look),
       );
