@@ -8,6 +8,7 @@ import { scriptChange } from '../../src/status/changes';
 import { fileTree } from '../../src/status/fileTree';
 import { reviewedCode } from '../../src/status/reviewedCode';
 import { trustQuestion } from '../../src/status/trustQuestion';
+import { CodeWatch } from '../../src/trust/code/watch';
 import { scratchDir, write } from '../support/scratch';
 import { bash, createWorld, hooksFile } from '../support/world';
 
@@ -98,6 +99,34 @@ describe('watched code', () => {
       world.write(file, 'written');
     world.write('package.json', { ...JSON.parse(world.read('package.json')), version: '2' });
     assert.deepEqual(waiting(world), []);
+  });
+
+  for (const [file, text] of [
+    ['a.sh', 'deny() { echo "$1"; }\ndeny "Do not edit src/a.ts by hand"'],
+    ['a.sh', 'esbuild src/a.ts --bundle; node --import tsx --test src/a.ts'],
+    ['a.py', 'subprocess.run(["ruff", "check", "src/a.ts"])\nif tool_call.path == "src/a.ts": pass'],
+    ['a.js', 'if (payload.file.includes("src/a.ts")) execSync("npx eslint src/a.ts")'],
+    ['a.js', 'const REQUIRED_FILES = [\n  "src/a.ts",\n];'],
+  ])
+    it(`does not nag about source that a script only mentions: ${JSON.stringify(text)}`, async () => {
+      const world = await trusted({ [`.claude/hooks/${file}`]: text, 'src/a.ts': '' });
+      world.write('src/a.ts', 'edited');
+      assert.deepEqual(waiting(world), []);
+    });
+
+  it('is found in good time behind an odd "watch" pattern', async () => {
+    const watch = [`${'*a'.repeat(15)}*b`, `${'x'.repeat(70_000)}*`];
+    const world = await trusted({ ['a'.repeat(60)]: '' }, { command: ':', watch });
+    assert.equal(await runs(world), 1);
+  });
+
+  it('is not looked for outside the folder', async () => {
+    const above = scratchDir('above');
+    write(above, 'other/deep/a.sh', '');
+    const world = createWorld({ folder: path.dirname(write(above, 'project/a.sh', '')) });
+    world.project(hooksFile('PreToolUse', { command: ':', watch: ['../**/*.sh'] }));
+    const [{ facts, scripts }] = new CodeWatch(world.places).scansOf(world.hooks()[0], world.folder);
+    assert.deepEqual([scripts.length, facts.filter((fact) => fact.path.includes('deep'))], [1, []]);
   });
 
   it("needs approval, which names the folder and can be revoked, for a folder's code that a personal hook starts", async () => {

@@ -94,6 +94,65 @@ const FORMS: [string, string, object?][] = [
       '.claude/hooks/b.js': "require('../../lib/g')",
     },
   ],
+  ['python3 h/a.py', 'h/g.py', { 'h/a.py': 'import os, \\\n  g' }],
+  ['python3 h/a.py', 'h/règles.py', { 'h/a.py': '\ufeffimport règles\r\n' }],
+  ['python3 h/a.py', 'h/u/g.py', { 'h/a.py': 'from u import (  # helpers (shared)\n  g,\n)' }],
+  ['python3 h/a.py', 'h/g.py', { 'h/a.py': '__import__("g")' }],
+  [
+    'python3 h/a.py g',
+    'h/c/g.py',
+    { 'h/a.py': 'import importlib, sys\nimportlib.import_module(f"c.{sys.argv[1]}")' },
+  ],
+  [
+    'python3 h/a.py',
+    'lib/p/g.py',
+    {
+      'h/a.py':
+        'import sys, pathlib\nLIB = pathlib.Path(".") / "lib"\nsys.path.insert(0, str(LIB))\nfrom p import g',
+    },
+  ],
+  ['python3 h/a.py', 'h/g', { 'h/a.py': 'import subprocess\nsubprocess.run(\n  [\n    "h/g",\n  ]\n)' }],
+  [
+    'python3 h/a.py',
+    'h/g.sh',
+    {
+      'h/a.py':
+        'import subprocess, pathlib\nH = pathlib.Path(__file__).parent\nS = H / "g.sh"\nsubprocess.run(["sh", S])',
+    },
+  ],
+  [
+    'python3 h/a.py',
+    'h/g.py',
+    { 'h/a.py': 'import subprocess, sys\nsubprocess.run([sys.executable, "-m", "h.g"])' },
+  ],
+  ['node h/a.js', 'h/g.js', { 'h/a.js': "require(require('path').join(\n  __dirname,\n  'g.js',\n));" }],
+  ['node h/a.js', 'h/g.sh', { 'h/a.js': "require('child_process').spawnSync('sh', [\n  'h/g.sh',\n]);" }],
+  [
+    'node h/a.js',
+    'h/g.js',
+    {
+      'h/a.js': "require('child_process').execSync('npm run -s lint/g');",
+      ...scripts({ 'lint/g': 'node h/g.js' }),
+    },
+  ],
+  ['node h/a.js', "h/it's.js", { 'h/a.js': `const NUL = '\0'; require("./it's.js")` }],
+  ['node h/a.mjs', 'h/g.mjs', { 'h/a.mjs': "await import('./g.mjs?x=1')" }],
+  [
+    'node h/a.mjs',
+    'h/g.mjs',
+    { 'h/a.mjs': "const u = new URL('./g.mjs', import.meta.url);\nawait import(u)" },
+  ],
+  [
+    'node h/a.js',
+    'h/c/g.js',
+    {
+      'h/a.js':
+        "const p = require('path');\nconst d = p.join(__dirname, 'c');\nfor (const f of require('fs').readdirSync(d)) require(p.join(d, f))",
+    },
+  ],
+  ['bash h/i/a.sh', 'lib/g.sh', { 'h/i/a.sh': 'L="$(cd "$(dirname "$0")/../../lib" && pwd)"\n. "$L/g.sh"' }],
+  ['make g', 'h/g.sh', { Makefile: 'D = h\nS := $(D)/g.sh\ng:\n\t@true\n\n# more\n\t@$(S)\n' }],
+  ['lint --config h/g.js', 'h/g.js', { 'bin/lint': '#!/bin/sh\nexec node "$2"' }],
   ['sh .claude/a.sh', '.claude/cache/g.sh', { '.claude/a.sh': '. .claude/cache/g.sh' }],
 ];
 

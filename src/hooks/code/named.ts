@@ -1,13 +1,17 @@
 // The files that a shell line may load: whatever it names, unless it plainly only looks at it.
-import { isPlain, UNKNOWN, valuesOf } from '../shell/expand';
+import { fewest, isPlain, UNKNOWN, valuesOf } from '../shell/expand';
 import { parseShell, programName, type SimpleCommand, type Word } from '../shell/line';
 import { type Surroundings, within } from '../shell/state';
 import { type Step, stepsOf } from '../shell/steps';
 import { importsIn, type Mention, moduleFiles, pythonFiles } from './imports';
 
-/** After such a word come the files to check, which the agent edits all day. */
+/** After such a word come the files to check or bundle, which the agent edits all day. */
 const CHECKER =
-  /lint|fmt|format|prettier|check|^(\[|test|biome|ruff|black|isort|flake8|mypy|pyright|bandit|semgrep|rubocop|phpstan|phpcs|dprint|vet|(vue-)?tsc|py_compile|compileall|pytest|unittest|jest|vitest|mocha|ava|rspec|playwright|bats|stat|file|dirname|basename|export|local)$/i;
+  /lint|fmt|format|prettier|check|^(\[|(--)?test|esbuild|tsup|webpack|rollup|swc|babel|madge|ctags|radon|vulture|biome|ruff|black|isort|flake8|mypy|pyright|bandit|semgrep|rubocop|phpstan|phpcs|dprint|vet|(vue-)?tsc|py_compile|compileall|pytest|unittest|jest|vitest|mocha|ava|rspec|playwright|bats|stat|file|dirname|basename|export|local)$/i;
+/** Even a checker loads the file that such an option gives it. */
+const LOADING_OPTION = /^(-c|--(config|require|import))(=|$)/;
+/** As in `deny "Do not edit src/a.ts"`. */
+const SENTENCE = /^([A-Z][A-Za-z]*:?|\P{ASCII}+)\s/u;
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun|npm-run-all2?|run-[sp])$/;
 const INSTALL_SCRIPTS = ['install', 'prepare'];
 
@@ -18,12 +22,24 @@ export function namedIn(source: string, surroundings: Surroundings): Mention[] {
   );
   // `timeout 5 cat a.js` is two steps with the same words. The innermost knows what they are for.
   const owners = new Map(steps.flatMap((step) => step.words.map((word) => [word, step] as const)));
+  const visited = steps.flatMap(({ name, operands }) =>
+    name === 'cd' ? (/^\0+(\/[^\0]+)$/.exec(operands[0]?.value ?? '')?.[1] ?? []) : [],
+  );
+  // In `D=$(cd "$(dirname "$0")/lib" && pwd); . "$D/a.sh"`, the unknown start is a folder that the line visits.
+  const inVisited = (name: string): string[] =>
+    /^\0+\/[^\0]+$/.test(name)
+      ? [name, ...fewest(visited).map((folder) => name.replace(/^\0+/, () => UNKNOWN + folder))]
+      : [name];
   return steps.flatMap((step) => {
     const words = step.words.filter((word) => owners.get(word) === step);
     const found = [...startedIn(step), ...tasksOf(step), ...argumentsOf(step, words, feeders)];
     const folders = [...step.folders, ...within(step.folders, searchPathOf(step.command, surroundings))];
-    const inline = step.code ? importsIn(step.code, '', folders) : [];
-    return [...found, ...inline].map((mention) => ({ folders, ...mention }));
+    const inline = step.code ? importsIn(step.code, '', folders, (line) => namedIn(line, surroundings)) : [];
+    return [...found, ...inline].map((mention) => ({
+      folders,
+      ...mention,
+      names: mention.names.flatMap(inVisited),
+    }));
   });
 }
 
@@ -45,18 +61,16 @@ function tasksOf({ name, operands, words }: Step): Mention[] {
       return option.test(flag) ? (attached ?? words[index + 1]?.value ?? []) : [];
     });
   const [folder = '.'] = after(/^(-C|--prefix|--cwd|--dir(ectory)?)$/);
-  const inFolder = (names: string[]): string[] => names.map((one) => `${folder}/${one}`);
 
   if (name === 'just') return [{ names: ['justfile', 'Justfile', '.justfile'], runs: true }];
-  if (/^g?make$/.test(name)) return [{ names: inFolder(given.length > 0 ? given : ['']), tasks: 'make' }];
+  if (/^g?make$/.test(name))
+    return [{ names: given.length > 0 ? given : [''], tasks: 'make', inFolder: folder }];
   const scripts = PACKAGE_MANAGER.test(name) ? given : name === 'node' ? after(/^--run$/) : [];
   const meant = scripts.flatMap((script) =>
     /^(i|ci|install)$/.test(script) ? INSTALL_SCRIPTS : script === 't' ? 'test' : script,
   );
   const names = meant.flatMap((script) => [`pre${script}`, script, `post${script}`]);
-  return names.length > 0
-    ? [{ names: inFolder(names.filter((one) => !one.includes('/'))), tasks: 'package' }]
-    : [];
+  return names.length > 0 ? [{ names, tasks: 'package', inFolder: folder }] : [];
 }
 
 function argumentsOf(step: Step, words: Word[], feeders: Set<SimpleCommand>): Mention[] {
@@ -72,15 +86,20 @@ function argumentsOf(step: Step, words: Word[], feeders: Set<SimpleCommand>): Me
   const end = onlyLooks ? 0 : words.findIndex((word) => CHECKER.test(programName(word)));
   const isReadAsCode = ({ value }: Word): boolean =>
     value === started?.inline?.code.value || (program.evaluates !== undefined && /\s/.test(value));
+  const isLoaded = (index: number): boolean =>
+    end < 0 ||
+    index <= end ||
+    (!onlyLooks &&
+      LOADING_OPTION.test(words[index - (words[index]?.value.includes('=') ? 0 : 1)]?.value ?? ''));
   const texts = [
-    ...words.slice(0, end < 0 ? undefined : end + 1).filter((word) => !isReadAsCode(word)),
+    ...words.filter((word, index) => isLoaded(index) && !isReadAsCode(word)),
     ...(words.length > 0
       ? command.assignments.filter(({ name: variable }) => /OPT|_ENV$/.test(variable))
       : []
     ).map(({ value }) => value),
   ].map(({ value }) => value.replace(/\$\{?CLAUDE_PROJECT_DIR\}?/, '.'));
   const names = texts
-    .flatMap((text) => [text, ...text.split(/[\s=,;'"()]+/)])
+    .flatMap((text) => (SENTENCE.test(text) ? [text] : [text, ...text.split(/[\s=,;'"()]+/)]))
     .filter((text) => /[./]/.test(text) || isPlain(text));
   return [{ names: [...new Set(names)] }];
 }

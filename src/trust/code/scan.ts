@@ -3,6 +3,7 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import { toPosix } from '../../base/paths';
 import { memoize } from '../../base/values';
+import { MAX_PATH_CHARS } from '../../hooks/shell/expand';
 import { type Fact, statsOf } from './disk';
 
 /** A folder or plugin whose code needs approval. */
@@ -51,7 +52,10 @@ export interface Scan {
 
 export const testOf = memoize(({ folder, glob }: Pattern): ((file: string) => boolean) => {
   const start = path.join(folder, path.sep);
-  const fits = glob === '**' ? undefined : picomatch(glob, { dot: true });
+  // What could not be matched in good time is taken for a wider pattern.
+  const isWide = glob === '**' || glob.length > MAX_PATH_CHARS;
+  const simpler = (part: string): string => (part.split('*').length > 5 && !/[{}]/.test(part) ? '*' : part);
+  const fits = isWide ? undefined : picomatch(glob.split('/').map(simpler).join('/'), { dot: true });
   return (file) => file.startsWith(start) && (fits?.(toPosix(file.slice(start.length))) ?? true);
 });
 

@@ -18,7 +18,7 @@ import { makeRecipe, packageScript } from '../../hooks/code/tasks';
 import { MAX_WATCHED_FILES } from '../../hooks/limits';
 import { isPlain, MAX_PATH_CHARS, UNKNOWN, WILD } from '../../hooks/shell/expand';
 import { powerShellAsBash } from '../../hooks/shell/hookLine';
-import type { Surroundings } from '../../hooks/shell/state';
+import { type Surroundings, within } from '../../hooks/shell/state';
 import { contentOf, type Disk, type Fact, FOLDER, MISSING, type Question, statsOf, UNREADABLE } from './disk';
 import { type Owner, type Pattern, placeOf, type Scan, testOf, type WatchedScript } from './scan';
 
@@ -61,7 +61,8 @@ export class Scanner {
       const folders = (mention.folders ?? []).filter(isPlain);
       if (mention.tasks) {
         for (const name of mention.names.filter(isPlain))
-          for (const folder of folders) yield* this.addTask(mention.tasks, folder, name);
+          for (const folder of within(folders, [mention.inFolder ?? '.']).filter(isPlain))
+            yield* this.addTask(mention.tasks, folder, name);
         continue;
       }
       const own = beside ?? [pluginRoot ?? cwd, cwd];
@@ -179,8 +180,16 @@ export class Scanner {
       if (this.isFull) return;
       const file = path.join(folder, entry.replace(/\/$/, ''));
       if (!entry.endsWith('/')) yield file;
-      else if (depth > 1) yield* this.walk(file, depth - 1, whole, [...above, real]);
+      else if (depth > 1 && this.leadsToOwner(file, real))
+        yield* this.walk(file, depth - 1, whole, [...above, real]);
     }
+  }
+
+  /** Keeps a pattern such as `/**` from walking the disk. */
+  private leadsToOwner(folder: string, realParent: string): boolean {
+    return this.owners.some(
+      ({ root }) => isInside(root, folder) || isInside(root, realParent) || isInside(folder, root),
+    );
   }
 
   /** Adds the file if it is code, and says whether it is. */
@@ -242,10 +251,7 @@ export class Scanner {
     return script;
   }
 
-  /** `name` is the task's, behind the folder that the tool is told to move to. */
-  private *addTask(kind: Mention['tasks'], from: string, name: string): Work {
-    const at = name.lastIndexOf('/');
-    const [folder, task] = [path.resolve(from, name.slice(0, at)), name.slice(at + 1)];
+  private *addTask(kind: Mention['tasks'], folder: string, task: string): Work {
     const candidates =
       kind === 'make'
         ? MAKEFILES.map((file) => path.join(folder, file))
@@ -270,7 +276,9 @@ export class Scanner {
     const asBash = /\.(psm?1|bat|cmd)$/i.test(fact.path) ? powerShellAsBash(text) : text;
     return [
       ...(isShell === false ? [] : namedIn(asBash, this.surroundings)),
-      ...(isShell ? [] : importsIn(text, fact.path, [this.surroundings.cwd])),
+      ...(isShell
+        ? []
+        : importsIn(text, fact.path, [this.surroundings.cwd], (line) => namedIn(line, this.surroundings))),
     ];
   }
 
@@ -278,6 +286,7 @@ export class Scanner {
     const { hash: now, bytes } = contentOf(fact.path);
     if (now !== fact.answer) fact.outdated = true;
     const text = bytes ? decodeText(bytes) : '';
-    return text.includes('\0') ? '' : text.replaceAll('\r\n', '\n');
+    // A compiled program has a NUL in its first bytes. A bundle may have one in a string.
+    return text.slice(0, 10).includes('\0') ? '' : text.replaceAll('\0', ' ').replaceAll('\r\n', '\n');
   }
 }
