@@ -25,14 +25,18 @@ export function page(lines: Line[]): void {
   );
   const pager = env.PAGER ?? (process.platform === 'win32' ? 'more' : 'less');
   if (pager !== '' && rows >= (stdout.rows || 24)) {
+    // Ctrl+C is the pager's. Ending here would leave it fighting the shell for the terminal.
+    const ignore = (): void => undefined;
+    process.on('SIGINT', ignore);
     // From the home folder, since Windows would start a program of that name from the project first.
-    const { status } = spawnSync(pager, {
+    const { status } = spawnSync(process.platform === 'win32' ? pager : `trap : INT; ${pager}`, {
       shell: true,
       input,
       cwd: homedir(),
       stdio: ['pipe', 'inherit', 'inherit'],
       env: { ...env, LESS: `${env.LESS ?? '-FX'} -R` },
     });
+    process.off('SIGINT', ignore);
     if (status === 0) return;
   }
   stdout.write(input);

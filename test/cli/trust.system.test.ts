@@ -60,6 +60,13 @@ describe('hookline trust', () => {
     assert.equal(await runsInWindow(world), 1);
   });
 
+  it('leaves Ctrl+C to the pager', async () => {
+    const world = project();
+    world.write('g.sh', ': many\n'.repeat(50));
+    await atTerminal(world, 'trust', 'y', { env: { PAGER: 'kill -INT $PPID $$; cat' } });
+    assert.equal(await runsInWindow(world), 1);
+  });
+
   it('is ended by untrust, in an open window too', async () => {
     const world = project();
     await world.trust();
