@@ -114,6 +114,15 @@ describe('watched code', () => {
       assert.deepEqual(waiting(world), []);
     });
 
+  it('watches a sourced .env without keeping a copy', async () => {
+    const world = await trusted({ '.claude/hooks/a.sh': '. ./.env', '.env': 'KEY=hunter2' });
+    const { folder } = world.approvals.blobs;
+    for (const name of readdirSync(folder))
+      assert.doesNotMatch(readFileSync(path.join(folder, name), 'utf8'), /hunter2/);
+    world.write('.env', 'exit');
+    assert.deepEqual(waiting(world), ['changed .env']);
+  });
+
   it('is found in good time behind an odd "watch" pattern', async () => {
     const watch = [`${'*a'.repeat(15)}*b`, `${'x'.repeat(70_000)}*`];
     const world = await trusted({ ['a'.repeat(60)]: '' }, { command: ':', watch });

@@ -9,6 +9,7 @@ const INSTALLED = /^(node_modules|\.?venv|site-packages|\.git|__pycache__)$/;
 /** Hooks keep copies of the project's files in such folders. One that imports from there still has that file watched. */
 const WRITTEN = /^[._]?([\w-]*[_-])?(logs?|caches?|te?mp|backups?|checkpoints|snapshots)$/i;
 const HOOK_DIRECTORY = /^\.(claude|hookline|craft|dynamo|codex|gemini|cursor)$|hooks$/i;
+const SECRETS = /\.env(rc)?(\.[^/]*)?$|(secrets?|credentials)(\.sh)?$/i;
 const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|(^|\/)test[_.][^/]*$|[._](test|spec)\.\w+$/;
 
 export function hasCodeName(file: string): boolean {
@@ -37,6 +38,10 @@ export function isInstalled(name: string): boolean {
 
 export function isTest(name: string): boolean {
   return TEST_FILE.test(name);
+}
+
+export function holdsSecrets(name: string): boolean {
+  return SECRETS.test(name);
 }
 
 /** The outermost hook directory that holds the file. */

@@ -9,6 +9,7 @@ import {
   hasBareName,
   hasCodeName,
   holdsNoCode,
+  holdsSecrets,
   isInstalled,
   isShellCode,
   isTest,
@@ -246,7 +247,13 @@ export class Scanner {
     content: Pick<WatchedScript, 'real' | 'hash' | 'text'>,
   ): WatchedScript | undefined {
     const place = placeOf(file, this.owners) ?? placeOf(content.real, this.owners);
-    const script = place && { owner: place.key, name: place.name, path: file, ...content };
+    const script = place && {
+      owner: place.key,
+      name: place.name,
+      path: file,
+      secret: holdsSecrets(place.name),
+      ...content,
+    };
     if (script) this.scripts.set(file, script);
     return script;
   }
