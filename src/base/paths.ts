@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { readlinkSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 
 const MAX_LINKS = 40;
@@ -41,27 +41,6 @@ export function toPosix(file: string): string {
 export function upFrom(folder: string): string[] {
   const parent = path.dirname(folder);
   return parent === folder ? [folder] : [folder, ...upFrom(parent)];
-}
-
-/** The nearest folder, at or above this one, that holds a `.git`. */
-export function gitRootOf(folder: string): string | undefined {
-  return upFrom(folder).find((above) => existsSync(path.join(above, '.git')));
-}
-
-/** The main checkout of the repository that `root` is a linked worktree of, if it is one. */
-export function mainCheckoutOf(root: string): string | undefined {
-  try {
-    const marker = path.join(root, '.git');
-    if (!statSync(marker).isFile()) return undefined;
-    const record = path.resolve(root, readFileSync(marker, 'utf8').replace('gitdir:', '').trim());
-    // Any folder can claim a repository, so the repository has to name the folder too.
-    const claimed = path.resolve(record, readFileSync(path.join(record, 'gitdir'), 'utf8').trim());
-    if (realPath(claimed) !== marker || path.basename(path.dirname(record)) !== 'worktrees') return undefined;
-    const repository = realPath(path.join(record, '../..'));
-    return path.basename(repository) === '.git' ? path.dirname(repository) : repository;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Absolute and free of `..`, with `~` for the home folder. */

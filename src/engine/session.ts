@@ -11,7 +11,8 @@ import type {
   ToolCall,
   ToolOutcome,
 } from '../api';
-import { gitRootOf, isInside, mainCheckoutOf, realPath } from '../base/paths';
+import { gitRootOf, mainCheckoutOf } from '../base/git';
+import { isInside, realPath } from '../base/paths';
 import { addIfNew } from '../base/values';
 import { kindOf, subjectOf, toolOf } from '../hooks/events';
 import { signatureOf } from '../hooks/hook';

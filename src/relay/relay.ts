@@ -1,6 +1,7 @@
 import type { Decision, Notice, Outcome } from '../api';
 import { messageOf } from '../base/errors';
-import { gitRootOf, isInside, realFolder, realPath, upFrom } from '../base/paths';
+import { gitRootOf } from '../base/git';
+import { isInside, realFolder, realPath, upFrom } from '../base/paths';
 import { visibleText } from '../base/text';
 import { isRecord } from '../base/values';
 import type { Engine } from '../engine/engine';

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { gitRootOf, isInside, mainCheckoutOf } from '../base/paths';
+import { gitRootOf, isIgnoredByGit, mainCheckoutOf } from '../base/git';
+import { isInside } from '../base/paths';
 import { getOrAdd } from '../base/values';
 import { folderOfKey } from '../hooks/sources/group';
 import {
@@ -98,7 +99,8 @@ export class Decisions {
   /** Whether a worktree may be without this file of its main checkout: git leaves it behind, or the main checkout's hooks run there too. */
   mayLack(groupKey: string, name: string): boolean {
     const [own = '', main] = this.keysOf(groupKey).map(folderOfKey);
-    return main !== undefined && (name.includes('.local.') || isInside(main, own));
+    if (main === undefined || this.records.scripts[subKey(groupKey, name)]) return false;
+    return name.includes('.local.') || isInside(main, own) || isIgnoredByGit(path.join(main, name));
   }
 
   revokedAt(groupKey: string): number {
@@ -131,9 +133,7 @@ export class Decisions {
         getOrAdd(this.names, key.slice(0, at), () => []).push(key.slice(at + 1));
       }
     }
-    const names = this.keysOf(groupKey).flatMap((key) =>
-      (this.names?.get(key) ?? []).filter((name) => key === groupKey || !this.mayLack(groupKey, name)),
-    );
+    const names = this.keysOf(groupKey).flatMap((key) => this.names?.get(key) ?? []);
     return [...new Set(names)].filter((name) => this.approvedContents(groupKey, name).length > 0);
   }
 

@@ -138,6 +138,16 @@ describe('watched code', () => {
     assert.deepEqual([scripts.length, facts.filter((fact) => fact.path.includes('deep'))], [1, []]);
   });
 
+  it('does not take source for code where it is built, or beside a guard in src/hooks', async () => {
+    const world = await trusted(
+      { Makefile: 'a: src/a.py\n\tgo build src/a.go\n', 'src/hooks/g.js': '' },
+      'make a',
+      'node src/hooks/g.js',
+    );
+    for (const file of ['src/a.py', 'src/a.go', 'src/hooks/useA.ts']) world.write(file, 'edited');
+    assert.deepEqual(waiting(world), []);
+  });
+
   it("needs approval, which names the folder and can be revoked, for a folder's code that a personal hook starts", async () => {
     const world = createWorld();
     const own = write(world.home, 'stop.sh', 'npm -s test');
@@ -239,7 +249,12 @@ describe('watched code', () => {
 describe('a worktree', () => {
   async function withWorktree(inside?: string) {
     const main = await trusted(
-      { '.claude/settings.local.json': hooksFile('Stop', ': local'), '.gitignore': '*.local.json' },
+      {
+        '.claude/settings.local.json': hooksFile('Stop', ': local'),
+        '.claude/hooks/mine.sh': '',
+        '.claude/hooks/lib.sh': '',
+        '.gitignore': '*.local.json\nmine.sh',
+      },
       GUARD,
       ': other',
     );
@@ -266,6 +281,12 @@ describe('a worktree', () => {
     assert.deepEqual([await runs(tree), await runs(main)], [1, 2]);
     await main.approvals.revoke(main.group().key);
     assert.equal(await runs(tree), 0);
+  });
+
+  it('misses a file that its branch has deleted', async () => {
+    const { tree } = await withWorktree();
+    remove(tree, '.claude/hooks/lib.sh');
+    assert.deepEqual(waiting(tree), ['deleted .claude/hooks/lib.sh']);
   });
 
   it('shares switches both ways', async () => {

@@ -52,6 +52,15 @@ const FORMS: [string, string, object?][] = [
   ['python3 -c "import g"', 'g.py'],
   [`python3 -c "exec(open('h/g.py').read())"`, 'h/g.py'],
   ['python3 - <<E\nimport g\nE', 'g.py'],
+  ['npm start', 'server.js', scripts({})],
+  [
+    'node a.mjs',
+    'g.js',
+    {
+      'a.mjs':
+        "import { createRequire } from 'module';\nconst req = createRequire(import.meta.url);\nreq('./g.js');",
+    },
+  ],
   ['npm run -s guard', 'h/g.js', scripts({ guard: 'node h/g.js' })],
   ['npm test', 'h/g.sh', scripts({ pretest: 'npm run first', first: 'h/g.sh', test: 'true' })],
   ['npm --prefix h test', 'h/g.js', { 'h/package.json': { scripts: { test: 'node g.js' } } }],

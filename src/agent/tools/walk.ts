@@ -1,7 +1,8 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { gitRootOf, isInside, realPath, toPosix, upFrom } from '../../base/paths';
+import { gitRootOf } from '../../base/git';
+import { isInside, realPath, toPosix, upFrom } from '../../base/paths';
 import type { WalkedFile } from './search';
 
 interface WalkOptions {

@@ -86,7 +86,9 @@ export function importsIn(
 
 /** Without comment lines, and with each call or list on one line, however a formatter has broken it. */
 function statementsOf(source: string): string {
+  const alias = /\b(\w{1,40}) ?= ?(?:module\.)?createRequire\(/.exec(source)?.[1] ?? 'require';
   return source
+    .replace(new RegExp(String.raw`\b${alias}\(`, 'g'), 'require(')
     .replace(/^[ \t]*(#|\/\/|\* ).*/gm, '')
     .replace(/(?:([(,[])(?:[ \t]+(?:#|\/\/).{0,200})?[ \t]{0,200}|\\)\n\s*/g, '$1 ')
     .replace(/, ([)\]])/g, '$1')

@@ -44,9 +44,9 @@ export function holdsSecrets(name: string): boolean {
   return SECRETS.test(name);
 }
 
-/** The outermost hook directory that holds the file. */
+/** The outermost hook directory that holds the file. `src/hooks` is React's. */
 export function hookDirectoryOf(name: string): string | undefined {
   const parts = name.split('/').slice(0, -1);
-  const index = parts.findIndex((part) => HOOK_DIRECTORY.test(part));
+  const index = parts.findIndex((part, at) => HOOK_DIRECTORY.test(part) && parts[at - 1] !== 'src');
   return index < 0 || isInstalled(name) ? undefined : parts.slice(0, index + 1).join('/');
 }

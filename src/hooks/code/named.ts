@@ -7,7 +7,7 @@ import { importsIn, type Mention, moduleFiles, pythonFiles } from './imports';
 
 /** After such a word come the files to check or bundle, which the agent edits all day. */
 const CHECKER =
-  /lint|fmt|format|prettier|check|^(\[|(--)?test|esbuild|tsup|webpack|rollup|swc|babel|madge|ctags|radon|vulture|biome|ruff|black|isort|flake8|mypy|pyright|bandit|semgrep|rubocop|phpstan|phpcs|dprint|vet|(vue-)?tsc|py_compile|compileall|pytest|unittest|jest|vitest|mocha|ava|rspec|playwright|bats|stat|file|dirname|basename|export|local)$/i;
+  /lint|fmt|format|prettier|check|^(\[|(--)?test|g?make|build|esbuild|tsup|webpack|rollup|swc|babel|madge|ctags|radon|vulture|biome|ruff|black|isort|flake8|mypy|pyright|bandit|semgrep|rubocop|phpstan|phpcs|dprint|vet|(vue-)?tsc|py_compile|compileall|pytest|unittest|jest|vitest|mocha|ava|rspec|playwright|bats|stat|file|dirname|basename|export|local)$/i;
 /** Even a checker loads the file that such an option gives it. */
 const LOADING_OPTION = /^(-c|--(config|require|import))(=|$)/;
 /** As in `deny "Do not edit src/a.ts"`. */
@@ -64,13 +64,18 @@ function tasksOf({ name, operands, words }: Step): Mention[] {
 
   if (name === 'just') return [{ names: ['justfile', 'Justfile', '.justfile'], runs: true }];
   if (/^g?make$/.test(name))
-    return [{ names: given.length > 0 ? given : [''], tasks: 'make', inFolder: folder }];
+    return [
+      { names: given.length > 0 ? given : [''], tasks: 'make', inFolder: folder },
+      { names: after(/^(-f|--file)$/), runs: true },
+    ];
   const scripts = PACKAGE_MANAGER.test(name) ? given : name === 'node' ? after(/^--run$/) : [];
   const meant = scripts.flatMap((script) =>
     /^(i|ci|install)$/.test(script) ? INSTALL_SCRIPTS : script === 't' ? 'test' : script,
   );
   const names = meant.flatMap((script) => [`pre${script}`, script, `post${script}`]);
-  return names.length > 0 ? [{ names, tasks: 'package', inFolder: folder }] : [];
+  // What `npm start` runs if there is no such script.
+  const fallback = { names: meant.includes('start') ? [`${folder}/server.js`] : [] };
+  return names.length > 0 ? [{ names, tasks: 'package', inFolder: folder }, fallback] : [];
 }
 
 function argumentsOf(step: Step, words: Word[], feeders: Set<SimpleCommand>): Mention[] {

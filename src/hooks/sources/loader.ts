@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { mainCheckoutOf, realPath } from '../../base/paths';
+import { mainCheckoutOf } from '../../base/git';
+import { realPath } from '../../base/paths';
 import { addIfNew, getOrAdd, uniqueBy } from '../../base/values';
 import type { Places } from '../places';
 import { type Group, type GroupFile, type Source, standsFor } from './group';

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { gitRootOf, isInside, mainCheckoutOf, realPath, toPosix, upFrom } from '../../base/paths';
+import { gitRootOf, mainCheckoutOf } from '../../base/git';
+import { isInside, realPath, toPosix, upFrom } from '../../base/paths';
 import { STRAY_FILE } from '../formats/hooksFile';
 import { FORMATS } from '../formats/table';
 import type { Places } from '../places';

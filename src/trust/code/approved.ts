@@ -48,7 +48,10 @@ function check(script: WatchedScript, decisions: Decisions, joined = false): Che
   const approvals = decisions.approvedContents(script.owner, script.name);
   const isMissing = script.hash === MISSING;
   // A personal hook often tries a script that most folders do not have.
-  if (approvals.includes(script.hash) || (isMissing && approvals.length === 0))
+  if (
+    approvals.includes(script.hash) ||
+    (isMissing && (approvals.length === 0 || decisions.mayLack(script.owner, script.name)))
+  )
     return { ...script, approved: true, state: 'approved' };
   const state = isMissing ? 'deleted' : approvals.some((one) => one !== MISSING) ? 'changed' : 'new';
   return { ...script, approved: false, state, joined };

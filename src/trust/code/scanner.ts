@@ -1,8 +1,9 @@
 // Finds the code that a hook may load, and notes every fact about the disk that the result rests on.
 import path from 'node:path';
 import { decodeText } from '../../base/files';
+import { mainCheckoutOf } from '../../base/git';
 import { hash } from '../../base/hash';
-import { isInside, mainCheckoutOf, realPath, toPosix, upFrom } from '../../base/paths';
+import { isInside, realPath, toPosix, upFrom } from '../../base/paths';
 import { addIfNew, getOrAdd, memoize } from '../../base/values';
 import { importsIn, type Mention } from '../../hooks/code/imports';
 import {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { FileCache } from '../../../base/fileCache';
-import { gitRootOf } from '../../../base/paths';
+import { gitRootOf } from '../../../base/git';
 import { EVENTS, kindOf } from '../../../hooks/events';
 import { readHooksFile } from '../../../hooks/formats/hooksFile';
 import { MAX_FILE_BYTES } from '../../../hooks/limits';
