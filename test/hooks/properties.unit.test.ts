@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { quoteWord } from '../../src/base/text';
+import { importsIn } from '../../src/hooks/code/imports';
+import { namedIn } from '../../src/hooks/code/named';
 import { readHooksFile } from '../../src/hooks/formats/hooksFile';
 import { Call } from '../../src/hooks/match/call';
 import { testMatcher } from '../../src/hooks/match/matcher';
@@ -102,6 +104,28 @@ describe('for any input', () => {
         (text) =>
           startedScripts(fileOf([`./first\n${text}`]).hooks[0], BASES)[0].path === `${BASES.cwd}/first`,
       ),
+    );
+  });
+
+  it('what a script loads is found whatever follows it', () => {
+    const code = textOf(
+      ...'\'"`(){}[],+/\\\n ;=.$',
+      'require',
+      'import ',
+      'from ',
+      'exec(',
+      'sys.path',
+      'a',
+      './g',
+    );
+    const namesOf = (mentions) => mentions.flatMap(({ names }) => names);
+    const loadedBy = (text, file) => namesOf(importsIn(text, file, [], (line) => namedIn(line, BASES)));
+    check(
+      fc.property(code, shellText, (text, line) => {
+        assert.ok(loadedBy(`require('./first');\n${text}`, 'a.js').includes('./first.js'));
+        assert.ok(loadedBy(`import first\n${text}`, 'a.py').includes('first.py'));
+        assert.ok(namesOf(namedIn(`. ./first.sh\n${line}`, BASES)).includes('./first.sh'));
+      }),
     );
   });
 
