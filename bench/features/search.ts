@@ -24,7 +24,7 @@ export async function searches(sizes: number[]): Promise<Measure[]> {
     const search = (name: string, tool, pattern: string, expected: number, denied: string[] = []) =>
       time(`${name}, ${size.toLocaleString('en-US')} files`, {
         times: 3,
-        before: () => (bench.context.rules = () => denied),
+        before: () => (bench.context.rules = () => [ruleSetFor(denied, bench.cwd)]),
         work: () => bench.run(tool, { pattern }),
         done: ({ response }) => response.numFiles === expected,
       });
@@ -41,6 +41,16 @@ export async function searches(sizes: number[]): Promise<Measure[]> {
     );
   }
   return measures;
+}
+
+function ruleSetFor(paths: string[], root: string) {
+  const rules = paths.map((one, line) => ({
+    kind: 'deny' as const,
+    text: `Read(${one})`,
+    file: 'hooks.json',
+    line,
+  }));
+  return { rules, roots: [root], anchors: [root] };
 }
 
 function addFile(root: string, index: number) {

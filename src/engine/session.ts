@@ -78,6 +78,7 @@ export class HookSession implements Session {
   private readonly acceptedLapses = new Set<string>();
   private readonly told = new Set<string>();
   private readonly questions = new WeakMap<Outcome, EventRecord>();
+  private readonly lookedAt = new WeakSet<PlacedHook[]>();
   private readonly reminders: string[] = [];
   private haltAtStart?: Outcome;
   private ended?: Promise<void>;
@@ -220,16 +221,19 @@ export class HookSession implements Session {
   async planAfresh(event: HookEvent, groups = this.groupsFor(event)): Promise<Plan> {
     await this.engine.ready;
     // The plan would read new code in one go. Only a process that ends with the event can afford that.
-    if (!this.options.singleEvent)
-      await this.engine.gate().lookAtNew(
-        groups.flatMap((group) => hooksOn(group, event.hook_event_name)),
-        [this.folder],
-      );
+    for (const hooks of groups.map((group) => hooksOn(group, event.hook_event_name))) {
+      if (this.options.singleEvent || hooks.length === 0 || this.lookedAt.has(hooks)) continue;
+      await this.engine.gate().lookAtNew(hooks, [this.folder]);
+      this.lookedAt.add(hooks);
+    }
     const gate = this.engine.gate();
     const last = this.plan(event, groups);
-    const due = last.hooks.flatMap(({ placed, match, reason }) =>
-      isMatch(match) && ['ran', 'duplicate', 'script-changed'].includes(reason) ? placed : [],
-    );
+    const due = last.hooks
+      .filter(
+        ({ match, reason }) => isMatch(match) && ['ran', 'duplicate', 'script-changed'].includes(reason),
+      )
+      .map(({ placed }) => placed);
+    if (due.length === 0) return last;
     const changed = await gate.look(due, [this.folder]);
     return changed || gate !== this.engine.gate() ? this.plan(event, groups) : last;
   }

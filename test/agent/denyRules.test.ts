@@ -66,7 +66,7 @@ describe('permissions.ask', () => {
   it('keeps a file out of a search, unless the user agreed to that search', async () => {
     const world = createWorld();
     world.project({ permissions: { ask: ['Read(secrets/**)'] } });
-    world.write('secrets/key.txt', 'token');
+    world.write('secrets/key.txt', 'token undefined');
     world.answer = true;
     const chat = await openChat(world, { session: await world.session({ filtersSearches: true }) });
     const calls = [call('Grep', { pattern: 'token' }), call('Grep', { pattern: 'token', path: 'secrets' })];

@@ -9,7 +9,8 @@ import { withoutBom } from './textFile';
 import { shortPath } from './tool';
 import { statOf, walk } from './walk';
 
-const { query, rules, ...bases } = workerData as SearchJob;
+const { query, rules, cwd, home } = workerData as SearchJob;
+const bases = { cwd, home, filtersSearches: true };
 const tool_name = query.kind === 'glob' ? 'Glob' : 'Grep';
 const tool_input = { path: query.root, glob: query.kind === 'grep' ? query.glob : undefined };
 // An ask rule that covers the search itself has had the user's yes.
