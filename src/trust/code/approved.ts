@@ -1,11 +1,11 @@
 // Holds a hook's code to what the user has approved.
 import path from 'node:path';
 import { hash } from '../../base/hash';
-import { memoize, uniqueBy } from '../../base/values';
+import { getOrAdd, memoize, uniqueBy } from '../../base/values';
 import { type Group, needsTrust } from '../../hooks/sources/group';
 import { type Decisions, subKey } from '../decisions';
-import { MISSING } from './disk';
-import { missedBy, type Scan, testOf, type WatchedScript } from './scan';
+import { MISSING, statsOf } from './disk';
+import { type Owner, type Scan, testOf, type WatchedScript } from './scan';
 
 export interface CheckedScript extends WatchedScript {
   approved: boolean;
@@ -15,20 +15,39 @@ export interface CheckedScript extends WatchedScript {
 }
 
 export function checkScan(scan: Scan, decisions: Decisions): CheckedScript[] {
-  const known = scan.owners.flatMap(({ key: owner, root }) =>
-    decisions.approvedNames(owner).map((name) => ({ owner, name, path: path.join(root, name) })),
-  );
-  const isMissed = missedBy(scan);
+  const known = scan.owners.map((owner) => approvedIn(owner, decisions));
+  const under = scan.patterns
+    .map(testOf)
+    .map((fits) => ({ fits, files: known.flatMap((one) => [...one.keys()].filter(fits)) }));
+  const present = new Set(scan.scripts.map((script) => script.path));
   // A guard that loses a file may go on without a word.
-  const gone = known.flatMap((file) =>
-    isMissed(file.path) ? { ...file, real: file.path, hash: MISSING } : [],
+  const lost = under.flatMap(({ files }) =>
+    files.filter((file) => !present.has(file) && !path.basename(file).includes('#') && !statsOf(file)),
   );
-  const settled = scan.patterns.map(testOf).filter((fits) => known.some((file) => fits(file.path)));
+  const gone = [...new Set([...scan.absent, ...lost])].flatMap((file) =>
+    present.has(file) ? [] : known.flatMap((one) => one.get(file) ?? []),
+  );
+  const settled = under.flatMap(({ fits, files }) => (files.length > 0 ? fits : []));
   const joins = (script: WatchedScript): boolean => settled.some((fits) => fits(script.path));
   return [
     ...scan.scripts.map((script) => check(script, decisions, joins(script))),
     ...gone.map((script) => check(script, decisions)).filter(({ approved }) => !approved),
   ];
+}
+
+const approvedByOwner = memoize<Decisions, Map<string, Map<string, WatchedScript>>>(() => new Map());
+
+/** By path, each approved file of the owner as it would be if it were missing. */
+function approvedIn({ key: owner, root }: Owner, decisions: Decisions): Map<string, WatchedScript> {
+  const asMissing = (name: string): [string, WatchedScript] => {
+    const file = path.join(root, name);
+    return [file, { owner, name, path: file, real: file, hash: MISSING }];
+  };
+  return getOrAdd(
+    approvedByOwner(decisions),
+    subKey(owner, root),
+    () => new Map(decisions.approvedNames(owner).map(asMissing)),
+  );
 }
 
 /** A variable of `env` can change what a hook runs, so its value is approved like a script. */

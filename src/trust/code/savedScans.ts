@@ -12,6 +12,8 @@ const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 type Saved = Omit<Scan, 'facts' | 'followed'> & { facts: SavedFact[]; followed: number[] };
 
 export class SavedScans {
+  private hasSwept = false;
+
   constructor(
     private readonly folder: string,
     private readonly disk: Disk,
@@ -44,8 +46,11 @@ export class SavedScans {
     } satisfies Saved);
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      for (const old of readdirSync(this.folder).map((name) => path.join(this.folder, name)))
+      for (const old of this.hasSwept
+        ? []
+        : readdirSync(this.folder).map((name) => path.join(this.folder, name)))
         if (Date.now() - statSync(old).mtimeMs > KEEP_MS) rmSync(old);
+      this.hasSwept = true;
       writeFileSync(this.fileOf(key), `${sealOf(text)}\n${text}`, { mode: 0o600 });
     } catch {
       // The next process scans again.

@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import { toPosix } from '../../base/paths';
 import { memoize } from '../../base/values';
 import { MAX_PATH_CHARS } from '../../hooks/shell/expand';
-import { type Fact, statsOf } from './disk';
+import type { Fact } from './disk';
 
 /** A folder or plugin whose code needs approval. */
 export interface Owner {
@@ -58,15 +58,6 @@ export const testOf = memoize(({ folder, glob }: Pattern): ((file: string) => bo
   const fits = isWide ? undefined : picomatch(glob.split('/').map(simpler).join('/'), { dot: true });
   return (file) => file.startsWith(start) && (fits?.(toPosix(file.slice(start.length))) ?? true);
 });
-
-/** Gives a test of whether a file would be among the scan's, had it not gone. */
-export function missedBy({ scripts, absent, patterns }: Scan): (file: string) => boolean {
-  const [present, tried] = [new Set(scripts.map((script) => script.path)), new Set(absent)];
-  return (file) =>
-    !present.has(file) &&
-    (tried.has(file) ||
-      (patterns.some((one) => testOf(one)(file)) && !path.basename(file).includes('#') && !statsOf(file)));
-}
 
 export function placeOf(file: string, owners: Owner[]): (Owner & { name: string }) | undefined {
   const owner = owners.find(({ root }) => file.startsWith(root.endsWith(path.sep) ? root : root + path.sep));

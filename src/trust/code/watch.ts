@@ -20,7 +20,7 @@ export type HookIn = readonly [placed: PlacedHook, folder: string | undefined];
 
 const SLICE_MS = 2;
 const FACTS_PER_STEP = 100;
-const MAX_TREES = 500;
+const MAX_SCANS = 5000;
 
 const envOf = memoize((group: Group) => [
   ...new Map(group.files.flatMap(({ content }) => [...(content?.settings.env ?? [])])),
@@ -38,7 +38,8 @@ const wordsIn = memoize(
 /** Knows the code of each hook as of the last look at it. */
 export class CodeWatch {
   private readonly disk = new Disk();
-  private readonly trees = new Map<string, Scan>();
+  /** By what was scanned, so that an edit of a hooks file costs only the hooks that it changes. */
+  private readonly scans = new Map<string, Scan>();
   private readonly hooks = memoize<PlacedHook, Map<string | undefined, Scan[]>>(() => new Map());
   private looks = 0;
 
@@ -88,13 +89,16 @@ export class CodeWatch {
   private *update(hooks: HookIn[]): Work<boolean> {
     const look = ++this.looks;
     const confirmed = new Set<Scan>();
-    const { saved } = this;
-    function* current(key: string, known: Scan | undefined, make: () => Work<Scan>): Work<Scan> {
+    const { saved, scans: latest } = this;
+    function* current(key: string, make: () => Work<Scan>): Work<Scan> {
+      const known = latest.get(key);
       if (known && confirmed.has(known)) return known;
       const last = known ?? saved.load(key);
       const scan = last && (yield* stillHolds(last, look)) ? last : yield* make();
       // A file that was touched but is the same would else be read by every later process.
       if (scan !== last || (!known && scan.facts.some(({ wasTouched }) => wasTouched))) saved.save(key, scan);
+      if (latest.size >= MAX_SCANS) latest.clear();
+      latest.set(key, scan);
       confirmed.add(scan);
       return scan;
     }
@@ -107,16 +111,11 @@ export class CodeWatch {
       before: this.hooks(placed).get(folder) ?? [],
     }));
     for (const { placed, folder, before } of known) {
-      const own = yield* current(keyOf(placed) + folder, before[0], () =>
-        this.scanHook(placed, folder, look),
-      );
+      const own = yield* current(keyOf(placed) + folder, () => this.scanHook(placed, folder, look));
       const scans = [own];
       for (const tree of treesOf(own)) {
         const key = [tree.key, tree.root, tree.folder, tree.follows].join('\0');
-        const scan = yield* current(key, this.trees.get(key), () => this.scanTree(tree, look));
-        if (this.trees.size >= MAX_TREES) this.trees.clear();
-        this.trees.set(key, scan);
-        scans.push(scan);
+        scans.push(yield* current(key, () => this.scanTree(tree, look)));
       }
       if (scans.length === before.length && scans.every((scan, index) => scan === before[index])) continue;
       this.hooks(placed).set(folder, scans);
