@@ -40,7 +40,7 @@ export async function editorWork(project: Project): Promise<Measure[]> {
   // Stops its timers, which would take the looks that are to be timed.
   catalog.dispose();
 
-  const work = () => ((sent = []), catalog.look());
+  const work = () => ((sent = []), catalog.lookAtCode());
   const measures = [
     await time(`Editor, each idle second, ${label}`, { times: 30, work, done: () => sent.length === 0 }),
     await time(`Editor, after one switch, ${label}`, {

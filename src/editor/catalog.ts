@@ -165,7 +165,8 @@ export class Catalog implements vscode.Disposable {
     void this.lookAtCode();
   }
 
-  private async lookAtCode(): Promise<void> {
+  /** Looks at the code on disk too, in slices. */
+  async lookAtCode(): Promise<void> {
     this.soon = undefined;
     if (this.looks.size > 0) return;
     await this.looks.add(async () => {

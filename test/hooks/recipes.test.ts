@@ -141,6 +141,8 @@ describe('the recipes', () => {
     const world = await using('test-before-stop');
     world.write('package.json', { scripts: { test: 'echo 1 failing; exit 1' } });
     world.write('.npmrc', 'update-notifier=false\n');
+    assert.match(world.review().scripts.find(({ approved }) => !approved).name, /package\.json#test/);
+    await world.trust();
     assert.match((await world.fire({ hook_event_name: 'Stop' })).reason, /The tests fail[^]*1 failing/);
     assert.equal((await world.fire({ hook_event_name: 'Stop', stop_hook_active: true })).decision, 'proceed');
   });
