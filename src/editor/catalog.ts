@@ -206,7 +206,7 @@ export class Catalog implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.soon);
-    this.looks.pause();
+    this.looks.clear();
     this.subscriptions.dispose();
   }
 }
