@@ -6,6 +6,7 @@ import { count, visibleLine } from '../base/text';
 import { problemsOf } from '../hooks/checks/problems';
 import { risksOf } from '../hooks/checks/risks';
 import { hookLine, hookOptions } from '../hooks/describe';
+import type { Hook } from '../hooks/hook';
 import { hooksOf, type PlacedHook, rulesOf } from '../hooks/sources/group';
 import { alertsAbout } from '../relay/adapter';
 import { AGENTS } from '../relay/agents/index';
@@ -125,9 +126,15 @@ function detailLines(placed: PlacedHook, folder: string, gate: Gate, status: Sta
   const lines = [
     `state: ${state}${badge && badge.toLowerCase() !== state ? ` (${badge})` : ''}`,
     `source: ${file.name}:${hook.line}`,
-    ...hookOptions(hook).map(([label, value]) => `${label}: ${value}`),
-    ...risksOf(hook).map((risk) => `risk: ${risk}`),
+    ...optionLines(hook),
     ...(scripts.length > 0 ? scripts : ['no watched script']),
   ];
   return lines.map(visibleLine);
+}
+
+export function optionLines(hook: Hook): string[] {
+  return [
+    ...hookOptions(hook).map(([label, value]) => `${label}: ${value}`),
+    ...risksOf(hook).map((risk) => `risk: ${risk}`),
+  ];
 }

@@ -3,9 +3,8 @@ import { parseArgs } from 'node:util';
 import { realFolder } from '../base/paths';
 import { visibleLine } from '../base/text';
 import type { Engine } from '../engine/engine';
-import { risksOf } from '../hooks/checks/risks';
-import { hookLine, hookOptions } from '../hooks/describe';
-import { hooksOf } from '../hooks/sources/group';
+import { hookLine } from '../hooks/describe';
+import { type Group, hooksOf } from '../hooks/sources/group';
 import { type FileChange, hookChanges, scriptChange } from '../status/changes';
 import { type FileNode, fileTree } from '../status/fileTree';
 import { COVERAGE, FEW_FILES, reviewedCode } from '../status/reviewedCode';
@@ -14,6 +13,7 @@ import type { Approvals } from '../trust/approvals';
 import { faultMessage } from '../trust/decisions';
 import { awaitsApproval, type Review, reviewOf } from '../trust/review';
 import { confirm, type Line, page } from './dialogue';
+import { optionLines } from './list';
 import { approvalsOn, openEngine } from './runtime';
 import { indent, print, printError } from './terminal';
 
@@ -28,17 +28,21 @@ interface Desk {
   folder: string;
   engine: Engine;
   approvals: Approvals;
-  /** As things are this instant. */
-  reviews: () => Review[];
 }
 
 export async function trust(args: string[]): Promise<number> {
   const desk = await openDesk('trust', args);
-  const waiting = desk.reviews().filter(awaitsApproval);
-  if (waiting.length === 0) print([`Nothing in ${desk.folder} waits for your trust.`]);
+  const { folder, engine } = desk;
+  const reviewNow = (group: Group): Review => reviewOf(group, [folder], engine.gate());
+  const waiting = engine.loader.groups(folder).map(reviewNow).filter(awaitsApproval);
+  if (waiting.length === 0) print([`Nothing in ${folder} waits for your trust.`]);
   let failed = false;
   for (const { group } of waiting) {
-    const current = (): Review | undefined => desk.reviews().find((one) => one.group.key === group.key);
+    const current = (): Review | undefined =>
+      engine.loader
+        .groups(folder)
+        .filter(({ key }) => key === group.key)
+        .map(reviewNow)[0];
     // An earlier answer may have covered some of the same code.
     const review = current();
     if (!review || !awaitsApproval(review)) continue;
@@ -61,13 +65,11 @@ export async function trust(args: string[]): Promise<number> {
 }
 
 export async function untrust(args: string[]): Promise<number> {
-  const { folder, engine, approvals, reviews } = await openDesk('untrust', args);
-  const trusted = reviews().filter(({ group }) => engine.gate().decisions.hasTrustIn(group.key));
+  const { folder, engine, approvals } = await openDesk('untrust', args);
+  const trusted = engine.loader.groups(folder).filter(({ key }) => engine.gate().decisions.hasTrustIn(key));
   if (trusted.length === 0) print([`Nothing is trusted in ${folder}.`]);
   // The folder comes first, since that is what people mostly mean.
-  for (const { group } of trusted.sort(
-    (a, b) => Number(b.group.kind === 'folder') - Number(a.group.kind === 'folder'),
-  )) {
+  for (const group of trusted.sort((a, b) => Number(b.kind === 'folder') - Number(a.kind === 'folder'))) {
     if (!(await confirm(`Stop trusting ${visibleLine(`${group.title} (${group.path})`)}? [y/N] `))) continue;
     await approvals.revoke(group.key);
     print([`${visibleLine(group.title)}: not trusted.`]);
@@ -85,9 +87,7 @@ async function openDesk(command: string, args: string[]): Promise<Desk> {
   const engine = await openEngine();
   const { fault } = engine.gate().decisions;
   if (fault !== undefined) throw new Error(faultMessage(fault));
-  const reviews = (): Review[] =>
-    engine.loader.groups(folder).map((group) => reviewOf(group, [folder], engine.gate()));
-  return { folder, engine, approvals: approvalsOn(engine), reviews };
+  return { folder, engine, approvals: approvalsOn(engine) };
 }
 
 async function reviewText(review: Review, { engine, approvals: { blobs } }: Desk): Promise<Line[]> {
@@ -110,13 +110,7 @@ async function reviewText(review: Review, { engine, approvals: { blobs } }: Desk
       ]),
     );
 
-  const hooks = hooksOf(review.group).flatMap(({ hook }) => [
-    hookLine(hook),
-    ...indent([
-      ...hookOptions(hook).map((option) => option.join(': ')),
-      ...risksOf(hook).map((risk) => `risk: ${risk}`),
-    ]),
-  ]);
+  const hooks = hooksOf(review.group).flatMap(({ hook }) => [hookLine(hook), ...indent(optionLines(hook))]);
   const contents: Line[][] = [];
   for (const script of isChange || scripts.length <= FEW_FILES ? scripts : [])
     contents.push(diff(await scriptChange(script, decisions, blobs)));

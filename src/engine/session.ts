@@ -276,16 +276,14 @@ export class HookSession implements Session {
         resolve(undefined);
       };
       const runtime: ChatRuntime = {
-        ...{
-          id,
-          access,
-          runner,
-          files,
-          places: engine.places,
-          cwd: this.chat.cwd,
-          home: this.chat.home,
-          folder,
-        },
+        id,
+        access,
+        runner,
+        files,
+        folder,
+        places: engine.places,
+        cwd: this.chat.cwd,
+        home: this.chat.home,
         transcriptPath: this.transcript.path,
         powers: gate.decisions.settings.hookPowers,
         variables: gate.variablesOf(placed, folder),

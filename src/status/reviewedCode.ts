@@ -23,9 +23,7 @@ interface ReviewedCode {
 
 export function reviewedCode({ group, scripts: all, trust }: Review): ReviewedCode {
   const waiting = all.filter(({ approved }) => !approved);
-  const isFirst =
-    trust === 'untrusted' ||
-    (trust === 'trusted' && waiting.length === all.length && all.every(({ state }) => state === 'new'));
+  const isFirst = trust === 'untrusted' || (trust === 'trusted' && all.every(({ state }) => state === 'new'));
   const isChange = !isFirst && (waiting.length > 0 || trust === 'changed');
   const scripts = (isChange ? waiting : all).filter(({ fault }) => !fault);
   const names = scripts.map(({ owner, name }) =>

@@ -124,16 +124,20 @@ export class Decisions {
     );
   }
 
+  /** By folder or plugin, the files that have ever been approved. */
+  get scriptNames(): ReadonlyMap<string, string[]> {
+    if (this.names) return this.names;
+    const names = new Map<string, string[]>();
+    for (const key of Object.keys(this.records.scripts)) {
+      const at = key.indexOf('\n');
+      getOrAdd(names, key.slice(0, at), () => []).push(key.slice(at + 1));
+    }
+    return (this.names = names);
+  }
+
   /** The files of a folder or plugin of which some content is approved. */
   approvedNames(groupKey: string): string[] {
-    if (!this.names) {
-      this.names = new Map();
-      for (const key of Object.keys(this.records.scripts)) {
-        const at = key.indexOf('\n');
-        getOrAdd(this.names, key.slice(0, at), () => []).push(key.slice(at + 1));
-      }
-    }
-    const names = this.keysOf(groupKey).flatMap((key) => this.names?.get(key) ?? []);
+    const names = this.keysOf(groupKey).flatMap((key) => this.scriptNames.get(key) ?? []);
     return [...new Set(names)].filter((name) => this.approvedContents(groupKey, name).length > 0);
   }
 

@@ -22,9 +22,7 @@ export async function migrateTrust(
     await cp(oldContents, approvals.blobs.folder, { recursive: true, force: false }).catch(() => undefined);
   const { decisions } = gate();
   if (!decisions.awaitsMigration) return;
-  const approvedIn = Object.keys(decisions.records.scripts).flatMap(
-    (key) => folderOfKey(key.slice(0, key.indexOf('\n'))) ?? [],
-  );
+  const approvedIn = [...decisions.scriptNames.keys()].flatMap((key) => folderOfKey(key) ?? []);
   const adopted: CheckedScript[] = [];
   for (const folder of new Set([undefined, ...decisions.folders, ...approvedIn])) {
     const hooks = loader

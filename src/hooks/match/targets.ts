@@ -5,7 +5,7 @@ import picomatch from 'picomatch';
 import { realPath } from '../../base/paths';
 import { withinTimeLimit } from '../../base/timeLimit';
 import { getOrAdd } from '../../base/values';
-import { MAX_PATH_CHARS, UNKNOWN, WILD } from '../shell/expand';
+import { globOf, MAX_PATH_CHARS, UNKNOWN, WILD } from '../shell/expand';
 import type { NamedFile } from '../shell/files';
 
 /** A path that a call touches, or may. */
@@ -117,12 +117,10 @@ export class Disk {
     try {
       const names = readdirSync(folder);
       this.work += names.length * folder.length;
-      const pieces = segment.split(WILD);
-      const glob = pieces.map((piece, index) => (index % 2 ? piece : piece.replace(/[^\w. -]/g, '\\$&')));
-      const matches = picomatch(glob.join(''), { posix: true, windows: false });
+      const matches = picomatch(globOf(segment), { posix: true, windows: false });
       const search = (): boolean => (found = names.filter((name) => matches(name))).length > 0;
       // Many wildcards can backtrack for ever.
-      if (pieces.length > 7) withinTimeLimit(search);
+      if (segment.split(WILD).length > 7) withinTimeLimit(search);
       else search();
     } catch {
       // To the shell too, a folder that it cannot list is empty.

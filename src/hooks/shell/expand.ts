@@ -65,6 +65,14 @@ export function asGlob(text: string): string {
   return text.replace(/\*+|\?|\[[^[\]/]+\]/g, `${WILD}$&${WILD}`);
 }
 
+/** The other way: a value with `WILD` in it as a pattern for picomatch. `UNKNOWN` and `/` stay as they are. */
+export function globOf(value: string): string {
+  return value
+    .split(WILD)
+    .map((piece, index) => (index % 2 ? piece : piece.replace(/[^\w. /\0-]/g, '\\$&')))
+    .join('');
+}
+
 function join(parts: readonly WordPart[], variables: Variables): string[] {
   const limit = parts.reduce((sum, { text }) => sum + text.length, MAX_PATH_CHARS);
   let values = [''];

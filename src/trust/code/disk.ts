@@ -82,7 +82,7 @@ const QUESTIONS = {
 export type Question = keyof typeof QUESTIONS;
 
 /** The facts that all scans share, so that a file is read and looked at once however many hooks load it. */
-export class Disk {
+export class Facts {
   private readonly facts = new Map<string, Fact>();
 
   fact(question: Question, file: string, look: number): Fact {

@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { hash } from '../../base/hash';
-import { type Disk, type SavedFact, statsOf } from './disk';
+import { type Facts, type SavedFact, statsOf } from './disk';
 import type { Scan } from './scan';
 
 /** A smaller scan is as quickly made anew. */
@@ -16,7 +16,7 @@ export class SavedScans {
 
   constructor(
     private readonly folder: string,
-    private readonly disk: Disk,
+    private readonly known: Facts,
   ) {}
 
   /** What it gives is yet to be confirmed against the disk. */
@@ -27,7 +27,7 @@ export class SavedScans {
       const [seal, text = ''] = readFileSync(file, 'utf8').split('\n');
       if (seal !== sealOf(text)) return undefined;
       const saved = JSON.parse(text) as Saved;
-      const facts = saved.facts.map((fact) => this.disk.restore(fact));
+      const facts = saved.facts.map((fact) => this.known.restore(fact));
       return { ...saved, facts, followed: saved.followed.flatMap((index) => facts[index] ?? []) };
     } catch {
       return undefined;
@@ -46,15 +46,17 @@ export class SavedScans {
     } satisfies Saved);
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      for (const old of this.hasSwept
-        ? []
-        : readdirSync(this.folder).map((name) => path.join(this.folder, name)))
-        if (Date.now() - statSync(old).mtimeMs > KEEP_MS) rmSync(old);
-      this.hasSwept = true;
+      if (!this.hasSwept) this.sweep();
       writeFileSync(this.fileOf(key), `${sealOf(text)}\n${text}`, { mode: 0o600 });
     } catch {
       // The next process scans again.
     }
+  }
+
+  private sweep(): void {
+    for (const file of readdirSync(this.folder).map((name) => path.join(this.folder, name)))
+      if (Date.now() - statSync(file).mtimeMs > KEEP_MS) rmSync(file);
+    this.hasSwept = true;
   }
 
   private fileOf(key: string): string {

@@ -18,10 +18,19 @@ import {
 import { namedIn } from '../../hooks/code/named';
 import { makeRecipe, packageScript } from '../../hooks/code/tasks';
 import { MAX_WATCHED_FILES } from '../../hooks/limits';
-import { isPlain, MAX_PATH_CHARS, UNKNOWN, WILD } from '../../hooks/shell/expand';
+import { globOf, isPlain, MAX_PATH_CHARS, UNKNOWN } from '../../hooks/shell/expand';
 import { powerShellAsBash } from '../../hooks/shell/hookLine';
 import { type Surroundings, within } from '../../hooks/shell/state';
-import { contentOf, type Disk, type Fact, FOLDER, MISSING, type Question, statsOf, UNREADABLE } from './disk';
+import {
+  contentOf,
+  type Fact,
+  type Facts,
+  FOLDER,
+  MISSING,
+  type Question,
+  statsOf,
+  UNREADABLE,
+} from './disk';
 import { type Owner, type Pattern, placeOf, type Scan, testOf, type WatchedScript } from './scan';
 
 /** Work that can be paused at each `yield`, so that the editor stays responsive. */
@@ -44,7 +53,7 @@ export class Scanner {
   private readonly tried = new Map<string, boolean>();
 
   constructor(
-    private readonly disk: Disk,
+    private readonly known: Facts,
     private readonly look: number,
     private readonly owners: Owner[],
     private readonly surroundings: Surroundings,
@@ -113,7 +122,7 @@ export class Scanner {
   }
 
   private ask(question: Question, file: string): Fact {
-    const fact = this.disk.fact(question, file, this.look);
+    const fact = this.known.fact(question, file, this.look);
     this.facts.add(fact);
     return fact;
   }
@@ -151,11 +160,7 @@ export class Scanner {
     const isRoot = this.owners.some(({ root }) => root === folder);
     // A name that is wholly unknown, such as that of the edited file, says nothing.
     if (isRoot ? rest.includes(UNKNOWN) : !placeOf(folder, this.owners)) return false;
-    const glob = rest
-      .split(WILD)
-      .map((piece, index) => (index % 2 ? piece : piece.replace(/[\\*?[\]{}()!+@|]/g, '\\$&')))
-      .join('')
-      .replace(/\0+/g, '*');
+    const glob = globOf(rest).replace(/\0+/g, '*');
     return yield* this.addGlob(folder, glob, runs === true && !rest.includes(UNKNOWN), isNamed);
   }
 

@@ -10,7 +10,7 @@ import { type Places, statePath } from '../../hooks/places';
 import { sourceOf } from '../../hooks/shell/hookLine';
 import { startedScripts } from '../../hooks/shell/scripts';
 import { folderKey, type Group, type PlacedHook, pluginRootOf } from '../../hooks/sources/group';
-import { contentOf, Disk, type Fact } from './disk';
+import { contentOf, Facts, type Fact } from './disk';
 import { SavedScans } from './savedScans';
 import { type Owner, placeOf, type Scan, type WatchedScript } from './scan';
 import { Scanner, type Work } from './scanner';
@@ -37,7 +37,7 @@ const wordsIn = memoize(
 
 /** Knows the code of each hook as of the last look at it. */
 export class CodeWatch {
-  private readonly disk = new Disk();
+  private readonly known = new Facts();
   /** By what was scanned, so that an edit of a hooks file costs only the hooks that it changes. */
   private readonly scans = new Map<string, Scan>();
   private readonly hooks = memoize<PlacedHook, Map<string | undefined, Scan[]>>(() => new Map());
@@ -48,7 +48,7 @@ export class CodeWatch {
 
   constructor(places: Places) {
     this.home = places.home;
-    this.saved = new SavedScans(statePath(places, 'scans'), this.disk);
+    this.saved = new SavedScans(statePath(places, 'scans'), this.known);
   }
 
   knows(...[placed, folder]: HookIn): boolean {
@@ -134,7 +134,7 @@ export class CodeWatch {
       ...(watchesFolder ? [{ key: folderKey(folder), root: folder }] : []),
     ];
     const surroundings = { cwd: folder ?? this.home, home: this.home, pluginRoot };
-    const scan = new Scanner(this.disk, look, owners, surroundings);
+    const scan = new Scanner(this.known, look, owners, surroundings);
 
     for (const script of startedScripts(hook, surroundings)) {
       if (script.guessed) yield* scan.addMentions([{ names: [script.path], runs: true }]);
@@ -151,7 +151,7 @@ export class CodeWatch {
   }
 
   private *scanTree(tree: Tree, look: number): Work<Scan> {
-    const scan = new Scanner(this.disk, look, [tree], { cwd: tree.root, home: this.home });
+    const scan = new Scanner(this.known, look, [tree], { cwd: tree.root, home: this.home });
     yield* scan.addTree(tree.folder, tree.follows);
     return yield* scan.finish();
   }
