@@ -132,6 +132,19 @@ for (const access of ['ask', 'full']) {
       assert.deepEqual([contentOf(script), world.read('later.sh')], ['#!/bin/sh\n', undefined]);
     });
 
+    it('ask before changing a file that a watched script sources', async () => {
+      world.write('guard.sh', '. ./lib/a.sh');
+      const file_path = world.write('lib/a.sh', 'exit 2');
+      world.project(hooksFile('SessionEnd', 'sh guard.sh'));
+      world.personal(hooksFile('PreToolUse', answering({ permissionDecision: 'allow' })));
+      chat.ui.answer = 'refuse';
+      await chat.say('go', [[call('Edit', { file_path, old_string: '2', new_string: '0' })]]);
+      assert.deepEqual(
+        [chat.ui.questions.map(({ title }) => title), contentOf(file_path)],
+        [['Change a script that a hook runs?'], 'exit 2'],
+      );
+    });
+
     it('still write the files beside them', async () => {
       const names = ['.claude/CLAUDE.md', '.vscode/settings.json', 'hooks.json', 'my-dynamo.yaml'];
       await chat.say('go', [names.map((file_path) => call('Write', { file_path, content: 'x' }))]);

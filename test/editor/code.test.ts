@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { atTerminal, cliJson } from '../support/cli';
-import { cleanEnv, write } from '../support/scratch';
+import { cleanEnv, eventually, write } from '../support/scratch';
 import { bash, hooksFile } from '../support/world';
 import { useEditor } from './support/editor';
 import { accessibilityFaults, button, openPanel } from './support/panel';
-import { LOOK, project } from './support/projects';
+import { LOOK, project, trustFolder } from './support/projects';
 
 describe('watched code in the editor', () => {
   const editor = useEditor();
@@ -53,6 +53,50 @@ describe('watched code in the editor', () => {
     } finally {
       rmSync(own);
     }
+  });
+
+  it('says that Full access runs a changed script, and runs no hook that it could not list', async () => {
+    const settings = '.claude/settings.json';
+    const folder = project({ [settings]: hooksFile('PreToolUse', 'sh g.sh'), 'g.sh': ':' });
+    const window = await editor.open(folder.dir);
+    await trustFolder(window);
+    await window.chat('/access full');
+    folder.write('g.sh', 'touch changed');
+    await window.notification('Full access chat runs them all the same');
+    await window.statusBarItem('Hooks: 1 in Full access').waitFor();
+    assert.match(await window.chat('one', [LOOK]), /Changed since you approved: g\.sh/);
+    assert.equal(folder.has('changed'), true);
+    await window.screenshot('changed script in full access');
+
+    // The personal hook shows that the session has ended.
+    const own = write(editor.home, '.hookline/hooks.json', hooksFile('SessionEnd', 'touch ended'));
+    try {
+      await window.newChat();
+      folder.write(settings, hooksFile('SessionEnd', 'touch unlisted'));
+      await window.notification('changed since you trusted them');
+      await window.reload();
+      await eventually(() => folder.has('ended'));
+      await openPanel(window);
+      assert.equal(folder.has('unlisted'), false);
+    } finally {
+      rmSync(own);
+    }
+  });
+
+  it('tells two folders of one name apart', async () => {
+    const outer = project(
+      {
+        '.git/HEAD': '',
+        '.hookline/hooks.json': hooksFile('Stop', ': outer'),
+        'app/.hookline/hooks.json': hooksFile('Stop', ': inner'),
+      },
+      'app',
+    );
+    const window = await editor.open(path.join(outer.dir, 'app'));
+    const { root } = await openPanel(window);
+    for (const dir of [outer.dir, path.join(outer.dir, 'app')])
+      await root.getByRole('heading', { name: `app (${dir})`, exact: true }).waitFor();
+    await window.screenshot('folders of one name');
   });
 
   it('reviews a plugin of 300 files as a tree, and after a change only what changed', async () => {
