@@ -1,4 +1,4 @@
-// Installs the real agents that the Copilot tests and the benchmark run, unless they are there already.
+// Installs the real agents that the agent tests and the benchmark run, unless they are there already.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { runCopilot } from '../relay/agents/copilot/copilot';
+import { copilot, runAgent } from '../support/agents';
 import { eventually, write } from '../support/scratch';
 import { hooksFile } from '../support/world';
 import { useEditor } from './support/editor';
@@ -20,7 +20,7 @@ describe('Copilot and the editor', () => {
     let attempts = 0;
     const copilotCanWrite = async () => {
       const name = `file-${++attempts}`;
-      await runCopilot({ home: editor.home, folder: folder.dir }, [
+      await runAgent(copilot, { home: editor.home, folder: folder.dir }, [
         ['create', { path: path.join(folder.dir, name), file_text: 'x' }],
       ]);
       return folder.has(name);

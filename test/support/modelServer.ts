@@ -1,38 +1,23 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
+import { isErrand, type Protocol, type Reply } from './protocols';
 
-/** A tool's name and arguments, as the model gives them. */
-export type Reply = [name: string, args: object];
+/** A tool call or some text. A function gets the request's body, and gives one of those. */
+export type Step = Reply | string | ((body: string) => Reply | string | Promise<Reply | string>);
 
-/** A model on loopback that speaks OpenAI's chat protocol. It makes these calls in order, then says "done". */
-export async function startModel(replies: Reply[]) {
+/** A model on loopback that takes these steps in order, and then says "done". */
+export async function startModel(protocol: Protocol, steps: Step[]) {
   const requests = [];
   const server = createServer(async (request, response) => {
-    const reply = replies[requests.length];
-    requests.push({ ...((await json(request)) as object), at: performance.now() });
-    const id = `call${requests.length}`;
-    const called = reply && { name: reply[0], arguments: JSON.stringify(reply[1]) };
-    const message = called
-      ? {
-          role: 'assistant',
-          content: null,
-          tool_calls: [{ index: 0, id, type: 'function', function: called }],
-        }
-      : { role: 'assistant', content: 'done' };
-    const choice = { index: 0, finish_reason: called ? 'tool_calls' : 'stop' };
-
-    if (requests.at(-1).stream) {
-      const chunk = { id, object: 'chat.completion.chunk', choices: [{ ...choice, delta: message }] };
-      response.setHeader('content-type', 'text/event-stream');
-      response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
-    } else {
-      response.setHeader('content-type', 'application/json');
-      response.end(JSON.stringify({ id, choices: [{ ...choice, message }] }));
-    }
+    const body = await text(request);
+    if (isErrand(body)) return protocol(response, 'errand');
+    const step = steps[requests.length];
+    const id = `call${requests.push(JSON.parse(body))}`;
+    protocol(response, id, typeof step === 'function' ? await step(body) : step);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return { url, requests, close: () => server.close() };
 }

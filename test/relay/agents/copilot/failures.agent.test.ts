@@ -5,10 +5,12 @@ import { statePath } from '../../../../src/hooks/places';
 import { write } from '../../../support/scratch';
 import { hooksFile, waitFor } from '../../../support/world';
 import { connectedWorld } from '../../../support/connected';
-import { runCopilot } from './copilot';
+import { copilot, runAgent } from '../../../support/agents';
 
 async function touch(world, env = {}) {
-  const run = await runCopilot(world, [['bash', { command: 'touch ran', description: 'run' }]], { env });
+  const run = await runAgent(copilot, world, [['bash', { command: 'touch ran', description: 'run' }]], {
+    env,
+  });
   return { ...run, ran: world.read('ran') !== undefined };
 }
 
@@ -74,7 +76,7 @@ describe('connecting the real Copilot', () => {
   it('takes a large event that no hook reads', async () => {
     const world = await connectedWorld();
     const text = 'x'.repeat(300_000);
-    await runCopilot(world, [['create', { path: path.join(world.folder, 'big'), file_text: text }]]);
+    await runAgent(copilot, world, [['create', { path: path.join(world.folder, 'big'), file_text: text }]]);
     assert.equal(world.read('big')?.length, text.length);
   });
 });

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { statePath } from '../../../../src/hooks/places';
 import { answering, hooksFile } from '../../../support/world';
 import { connectedWorld } from '../../../support/connected';
-import { PATCHING_MODEL, runCopilot } from './copilot';
-import type { Reply } from '../../../support/modelServer';
+import { copilot, runAgent } from '../../../support/agents';
+import type { Reply } from '../../../support/protocols';
 
 const ENV_GUARD = {
   matcher: 'Read|Write|Edit',
@@ -22,7 +22,8 @@ describe('hooks in the real Copilot', () => {
     world.project(hooksFile('PreToolUse', { ...ENV_GUARD, command: `touch checked; ${ENV_GUARD.command}` }));
     await world.trust();
     const file = world.write('.env', 'KEY=SECRET7\n');
-    const { seen } = await runCopilot(
+    const { seen } = await runAgent(
+      copilot,
       world,
       [
         ['view', { path: file }],
@@ -56,7 +57,9 @@ describe('hooks in the real Copilot', () => {
         input: `*** Begin Patch\n${files.map((file) => `*** Add File: ${file}\n+hi\n`).join('')}*** End Patch\n`,
       },
     ];
-    const { seen } = await runCopilot(world, [adding('a', '.env'), adding('b')], { model: PATCHING_MODEL });
+    const { seen } = await runAgent(copilot, world, [adding('a', '.env'), adding('b')], {
+      env: { COPILOT_MODEL: 'gpt-5.1-codex' },
+    });
     assert.deepEqual(['a', '.env', 'b'].map(world.read), [undefined, undefined, 'hi\n']);
     assert.match(seen, /NO_ENV/);
   });
@@ -65,20 +68,22 @@ describe('hooks in the real Copilot', () => {
     const world = await connectedWorld();
     const command = 'echo formatted >> "$(jq -r .tool_input.file_path)"';
     world.personal(hooksFile('PostToolUse', { matcher: 'Edit|Write', command }));
-    await runCopilot(world, [['edit', { path: world.write('a', 'one\n'), old_str: 'one', new_str: 'two' }]]);
+    await runAgent(copilot, world, [
+      ['edit', { path: world.write('a', 'one\n'), old_str: 'one', new_str: 'two' }],
+    ]);
     assert.equal(world.read('a'), 'two\nformatted\n');
   });
 
   it('a SessionStart reminder reaches the model', async () => {
     const world = await connectedWorld();
     world.personal(hooksFile('SessionStart', { matcher: 'startup', command: 'echo MARK7' }));
-    assert.match(JSON.stringify((await runCopilot(world)).requests), /MARK7/);
+    assert.match(JSON.stringify((await runAgent(copilot, world)).requests), /MARK7/);
   });
 
   it('a reminder after a failed command or a failed read reaches the model', async () => {
     const world = await connectedWorld();
     world.personal(hooksFile('PostToolUseFailure', 'echo "FAILED_$(jq -r .tool_name)" >&2; exit 2'));
-    const { seen } = await runCopilot(world, [
+    const { seen } = await runAgent(copilot, world, [
       shell('exit 3'),
       ['view', { path: path.join(world.folder, 'no') }],
     ]);
@@ -88,7 +93,7 @@ describe('hooks in the real Copilot', () => {
   it('a prompt can be blocked', async () => {
     const world = await connectedWorld();
     world.personal(hooksFile('UserPromptSubmit', 'echo NOT_NOW >&2; exit 2'));
-    const { requests, shown } = await runCopilot(world);
+    const { requests, shown } = await runAgent(copilot, world);
     assert.equal(requests.length, 0);
     assert.match(shown, /NOT_NOW/);
   });
@@ -96,7 +101,7 @@ describe('hooks in the real Copilot', () => {
   it('a Stop gate forces another step and then lets go', async () => {
     const world = await connectedWorld();
     world.personal(hooksFile('Stop', 'jq -e .stop_hook_active >/dev/null || { echo AGAIN >&2; exit 2; }'));
-    const { requests, seen } = await runCopilot(world);
+    const { requests, seen } = await runAgent(copilot, world);
     assert.equal(requests.length, 2);
     assert.match(seen, /AGAIN/);
   });
@@ -110,7 +115,10 @@ describe('hooks in the real Copilot', () => {
         { matcher: 'Write', command: answering({ updatedInput: { file_path: 'b', content: 'new' } }) },
       ),
     );
-    await runCopilot(world, [shell('touch ran'), ['create', { path: `${world.folder}/a`, file_text: 'x' }]]);
+    await runAgent(copilot, world, [
+      shell('touch ran'),
+      ['create', { path: `${world.folder}/a`, file_text: 'x' }],
+    ]);
     assert.deepEqual(['ran', 'other', 'a', 'b'].map(world.read), [undefined, '', undefined, 'new']);
   });
 
@@ -118,14 +126,14 @@ describe('hooks in the real Copilot', () => {
     const world = await connectedWorld();
     world.project(hooksFile('PreToolUse', 'echo x >> fired'));
     await world.trust();
-    await runCopilot(world, [shell('true')], REPO_HOOKS);
+    await runAgent(copilot, world, [shell('true')], REPO_HOOKS);
     assert.equal(world.read('fired'), 'x\n');
   });
 
   it("the runs wait in the folder's inbox, and warnings are shown", async () => {
     const world = await connectedWorld();
     world.personal(hooksFile('PreToolUse', 'echo BROKEN7 >&2; exit 1'));
-    assert.match((await runCopilot(world, [shell('true')])).shown, /Hook failed/);
+    assert.match((await runAgent(copilot, world, [shell('true')])).shown, /Hook failed/);
     const inbox = statePath(world.places, 'inbox');
     const batches = readdirSync(inbox, { recursive: true, encoding: 'utf8' })
       .map((name) => path.join(inbox, name))
@@ -136,7 +144,7 @@ describe('hooks in the real Copilot', () => {
   it('trust and switches apply at the next event', async () => {
     const world = await connectedWorld();
     world.write('.hookline/hooks.json', hooksFile('PreToolUse', 'echo x >> fired'));
-    const go = () => runCopilot(world, [shell('true')]);
+    const go = () => runAgent(copilot, world, [shell('true')]);
 
     assert.match((await go()).shown, /not trusted/);
     assert.equal(world.read('fired'), undefined);

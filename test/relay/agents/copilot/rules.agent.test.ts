@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import path from 'node:path';
 import { connectedWorld } from '../../../support/connected';
-import type { Reply } from '../../../support/modelServer';
+import type { Reply } from '../../../support/protocols';
 import { ROOT } from '../../../support/scratch';
-import { runCopilot } from './copilot';
+import { copilot, runAgent } from '../../../support/agents';
 
 const shell = (command): Reply => ['bash', { command, description: 'run' }];
 
@@ -16,7 +16,7 @@ describe('rules in the real Copilot', () => {
     execFileSync('git', ['init', '-q'], { cwd: world.folder, env: world.env });
     const file = world.write('pkg/.env', 'KEY=SECRET7\n');
     world.write('pkg/.env.example', 'KEY=SAMPLE7\n');
-    const { seen } = await runCopilot({ home: world.home, folder: path.dirname(file) }, [
+    const { seen } = await runAgent(copilot, { home: world.home, folder: path.dirname(file) }, [
       ['view', { path: file }],
       ['grep', { pattern: 'KEY', paths: file, output_mode: 'content' }],
       ['grep', { pattern: 'KEY', glob: '.env*', output_mode: 'content' }],
