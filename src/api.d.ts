@@ -51,6 +51,11 @@ interface ToolFields {
   tool_use_id?: string;
 }
 
+interface StopFields {
+  last_assistant_message?: string;
+  stop_hook_active?: boolean;
+}
+
 /** An event as Claude Code writes it to stdin. Hookline adds `session_id`, `cwd` and the like. */
 export type HookEvent =
   | { hook_event_name: 'SessionStart'; source: string }
@@ -58,7 +63,12 @@ export type HookEvent =
   | ({ hook_event_name: 'PreToolUse' } & ToolFields)
   | ({ hook_event_name: 'PostToolUse'; tool_response: unknown; duration_ms?: number } & ToolFields)
   | ({ hook_event_name: 'PostToolUseFailure'; error: string; is_interrupt?: boolean } & ToolFields)
-  | { hook_event_name: 'Stop'; last_assistant_message?: string; stop_hook_active?: boolean }
+  | ({ hook_event_name: 'PermissionRequest' } & ToolFields)
+  | { hook_event_name: 'Notification'; message: string; notification_type: string }
+  | { hook_event_name: 'SubagentStart'; agent_type: string; agent_id?: string }
+  | ({ hook_event_name: 'SubagentStop'; agent_type: string; agent_id?: string } & StopFields)
+  | { hook_event_name: 'PreCompact' | 'PostCompact'; trigger: string }
+  | ({ hook_event_name: 'Stop' } & StopFields)
   | { hook_event_name: 'SessionEnd'; reason: string };
 
 /**

@@ -1,9 +1,8 @@
 import path from 'node:path';
-import type { Reply } from '../../test/support/protocols';
+import { anthropic, openAi, type Protocol, type Reply } from '../../test/support/protocols';
 import { ROOT, scratchDir, write } from '../../test/support/scratch';
 import { hooksFile } from '../../test/support/world';
 import { hostCommand } from './hostCommand';
-import { anthropic, openAi, type Protocol } from '../../test/support/protocols';
 
 /** How to run one agent against a scripted model. */
 export interface Agent {

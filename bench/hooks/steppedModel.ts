@@ -2,8 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import type { Reply } from '../../test/support/protocols';
-import type { Protocol } from '../../test/support/protocols';
+import type { Protocol, Reply } from '../../test/support/protocols';
 
 const PATIENCE_MS = 60_000;
 

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Session, ToolInput, ToolOutcome } from '../api';
+import type { Outcome, Session, ToolInput, ToolOutcome } from '../api';
 import { messageOf } from '../base/errors';
+import { cutMiddle, shortLine } from '../base/text';
 import type { AccessPolicy } from './accessPolicy';
 import type { ModelCall } from './model';
-import { cutMiddle, shortLine } from '../base/text';
-import { MAX_OUTPUT, type Action, type Tool, type ToolContext } from './tools/tool';
+import { type Action, MAX_OUTPUT, type Tool, type ToolContext } from './tools/tool';
 import type { AgentUi, Step } from './ui';
 
 export interface CallScope {
@@ -37,6 +37,7 @@ export async function performCall(call: ModelCall, scope: CallScope): Promise<Ca
   let summary = '';
   let output = '';
   let rewrite = '';
+  let halted = false;
   let outcome: Omit<ToolOutcome, 'input'>;
   try {
     const tool = findTool(scope.tools, call.name);
@@ -49,17 +50,28 @@ export async function performCall(call: ModelCall, scope: CallScope): Promise<Ca
       summary = action.summary;
       return action;
     };
+    const tool_name = tool.hookName ?? tool.name;
+    const putToHooks = async (tool_input: ToolInput): Promise<Outcome> => {
+      const answer = await session.fire(
+        { hook_event_name: 'PermissionRequest', tool_name, tool_input },
+        signal,
+      );
+      halted = answer.decision === 'halt';
+      return answer;
+    };
     // Only `approve` can make the call runnable. What goes wrong there is the tool's failure, not a refusal.
     let approved: Action | Error = new Error('The call was not approved.');
     outcome = await session.runTool(
       {
         id: call.id,
-        name: tool.hookName ?? tool.name,
+        name: tool_name,
         input: asked.input,
         async approve(input, clearedBy) {
           try {
             const action = prepareFinal(input);
-            const refusal = await seekApproval(action, clearedBy !== undefined, scope);
+            const refusal = await seekApproval(action, clearedBy !== undefined, scope, () =>
+              putToHooks(input),
+            );
             if (refusal === undefined) approved = action;
             return refusal;
           } catch (error) {
@@ -88,7 +100,7 @@ export async function performCall(call: ModelCall, scope: CallScope): Promise<Ca
   return {
     text: rewrite + LEADS[end] + cutMiddle(end === 'ran' ? output || '(no output)' : reason, MAX_OUTPUT),
     fromHooks: outcome.context,
-    halted: outcome.halt !== undefined,
+    halted: halted || outcome.halt !== undefined,
   };
 }
 
@@ -101,7 +113,12 @@ function findTool(tools: readonly Tool[], name: string): Tool {
 }
 
 /** Gives the reason for a refusal. Throws, without troubling the user, if the action is bound to fail. */
-async function seekApproval(action: Action, cleared: boolean, scope: CallScope): Promise<string | undefined> {
+async function seekApproval(
+  action: Action,
+  cleared: boolean,
+  scope: CallScope,
+  putToHooks: () => Promise<Outcome>,
+): Promise<string | undefined> {
   const permission = scope.policy.check(action.effect, cleared);
   if (permission.kind === 'go') return action.confirm?.(scope.signal);
   if (permission.kind === 'refuse') return permission.reason;
@@ -112,6 +129,14 @@ async function seekApproval(action: Action, cleared: boolean, scope: CallScope):
     if (!beyondFolder) throw error;
     return undefined;
   });
+  const { decision, reason } = await putToHooks();
+  if (decision === 'block' || decision === 'halt')
+    return `A hook refused this call in the user's place: ${reason}`;
+  // Some approvals are the user's alone, whatever a hook allows.
+  if (decision === 'allow' && scope.policy.check(action.effect, true).kind === 'go')
+    return action.confirm?.(scope.signal);
+  const notice = { message: `@hookline asks: ${question.title}`, notification_type: 'permission_prompt' };
+  void scope.session.fire({ hook_event_name: 'Notification', ...notice }, scope.signal);
   const answer = await scope.ui.ask(preview ? { ...question, code: preview } : question, scope.signal);
   if (answer === 'refuse' || scope.signal.aborted) return 'The user refused this call.';
   if (answer === 'always' && question.always) scope.policy.extend(action.effect);

@@ -1,3 +1,5 @@
+import { MAX_FORCED_STEPS } from '../hooks/limits';
+import { FORCED_TOO_OFTEN } from '../status/notices';
 import { type Attachment, readAttachments } from './attachments';
 import { fitRequest } from './contextWindow';
 import type { Conversation } from './conversation';
@@ -9,7 +11,6 @@ import { type CallScope, performCall } from './toolCall';
 export type TurnEnd = 'done' | 'dropped' | 'halted' | 'cancelled' | 'failed' | 'limit';
 
 export const MAX_STEPS = 100;
-const MAX_FORCED = 8;
 
 /** One prompt, and the model's work on it. */
 export class Turn {
@@ -120,10 +121,8 @@ export class Turn {
     if (decision === 'halt') return 'halted';
     const feedback = decision === 'block' ? [`You are not finished yet: ${reason}`, ...context] : context;
     if (feedback.length === 0) return 'done';
-    if (this.timesForced === MAX_FORCED) {
-      ui.note(
-        `A Stop hook sent the model back ${MAX_FORCED} times in a row and still objects. The turn ends here.`,
-      );
+    if (this.timesForced === MAX_FORCED_STEPS) {
+      ui.note(FORCED_TOO_OFTEN);
       return 'limit';
     }
     this.timesForced++;

@@ -1,11 +1,13 @@
 // Atomic writes are done here, since write-file-atomic will not do: on a nearly full disk it renames a file that was written only in part,
 // and what a crash leaves of its temporary files cannot be told from a user's backups.
 import { randomUUID } from 'node:crypto';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf } from './errors';
 import { realPath } from './paths';
+import { parseLines } from './values';
 
 /** Names the process that writes it. */
 const TEMPORARY = /^\.hookline-(\d+)-[\da-f-]{36}\.tmp$/;
@@ -82,4 +84,20 @@ export function isAlive(pid: number): boolean {
 /** UTF-8, or what a byte-order mark says. */
 export function decodeText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, 'utf-8');
+}
+
+/** The objects on the last whole lines of a JSONL file, oldest first. None if it cannot be read. */
+export function lastRecords(file: string, maxBytes: number): Record<string, unknown>[] {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
+    const { size } = fstatSync(descriptor);
+    const bytes = Buffer.alloc(Math.min(size, maxBytes));
+    readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
+    return parseLines(bytes.toString());
+  } catch {
+    return [];
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
 }

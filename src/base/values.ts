@@ -30,8 +30,14 @@ export function getOrAdd<K, V>(map: Map<K, V>, key: K, make: () => V, limit = In
   return map.get(key) as V;
 }
 
+/** A set that may be kept somewhere else. */
+export interface Marks<T = string> {
+  has(item: T): boolean;
+  add(item: T): unknown;
+}
+
 /** Adds the item, and says whether the set lacked it. */
-export function addIfNew<T>(set: Set<T>, item: T): boolean {
+export function addIfNew<T>(set: Marks<T>, item: T): boolean {
   if (set.has(item)) return false;
   set.add(item);
   return true;
@@ -62,4 +68,12 @@ export function memoizeText<V extends object>(compute: (text: string) => V): (te
 export interface Slot {
   get(): unknown;
   set(value: unknown): PromiseLike<void>;
+}
+
+/** The objects of a JSONL text. Other lines are passed over. */
+export function parseLines(text: string): Record<string, unknown>[] {
+  return text
+    .split('\n')
+    .map(parseRecord)
+    .filter((record) => record !== undefined);
 }

@@ -33,7 +33,6 @@ export async function check(args: string[]): Promise<number> {
   const folder = realFolder(values.folder);
   const engine = await openEngine();
   const { loader, places } = engine;
-  const context = contextOf(engine, folder);
   const groups =
     positionals.length > 0
       ? positionals.map((name) => namedFileGroup(name, folder, places))
@@ -41,9 +40,9 @@ export async function check(args: string[]): Promise<number> {
   const diagnose = (group: Group): Problem[] =>
     positionals.length > 0
       ? group.files.flatMap(({ path, content }) =>
-          content ? problemsAt(content, siteOf(path, context)) : [],
+          content ? problemsAt(content, siteOf(path, contextOf(engine, folder, group))) : [],
         )
-      : problemsOf(group, context);
+      : problemsOf(group, contextOf(engine, folder, group));
   const files = uniqueBy(
     groups.flatMap((group) => checkedFiles(group, diagnose(group).map(shownProblem))),
     ({ path }) => path,
@@ -99,9 +98,12 @@ export function shownProblem({ severity, file, line, message }: Problem): ShownP
   return { severity, file, line, message };
 }
 
-export function contextOf({ places, gate }: Engine, folder: string): CheckContext {
-  const { shareTranscript } = gate().decisions.settings;
-  return { folders: [folder], home: places.home, shareTranscript };
+export function contextOf({ places, gate }: Engine, folder: string, group: Group): CheckContext {
+  return {
+    folders: [folder],
+    home: places.home,
+    shareTranscript: gate().decisions.sharesTranscript(group.key),
+  };
 }
 
 /** Where a file named on the command line would run, as far as its path shows. */

@@ -9,7 +9,7 @@ import { hookLine } from '../hooks/describe';
 import { parseEvent } from '../hooks/events';
 import { redactCommand, redactOutput, shownCommand } from '../hooks/redact';
 import { type Group, hooksOf } from '../hooks/sources/group';
-import { openEngine, withSession } from './runtime';
+import { openEngine, untilSignalled, withSession } from './runtime';
 import { indent, print, printError, printJson, readStdinJson } from './terminal';
 
 const ACCESS_MODES: Access[] = ['read-only', 'ask', 'full'];
@@ -42,7 +42,9 @@ export async function fire(args: string[]): Promise<number> {
     onFullAccess: (group) => printError(fullAccessLines(group)),
     onNotice: (notice) => warnings.push(...[warningIn(notice) ?? []].flat()),
   };
-  const fired = await withSession(engine, options, (session, cancelled) => session.fire(event, cancelled));
+  const fired = await untilSignalled(engine, (cancelled) =>
+    withSession(engine, options, cancelled, (session) => session.fire(event, cancelled)),
+  );
   const outcome = redacted({ ...fired, warnings });
 
   if (values.json) printJson(outcome);

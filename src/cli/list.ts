@@ -1,23 +1,20 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { realFolder } from '../base/paths';
 import { count, visibleLine } from '../base/text';
-import { problemsOf } from '../hooks/checks/problems';
 import { risksOf } from '../hooks/checks/risks';
 import { hookLine, hookOptions } from '../hooks/describe';
 import type { Hook } from '../hooks/hook';
 import { hooksOf, type PlacedHook, rulesOf } from '../hooks/sources/group';
-import { alertsAbout } from '../relay/adapter';
-import { AGENTS } from '../relay/agents/index';
-import { type Status, statusFrom } from '../status/hookStatus';
+import type { Status } from '../status/hookStatus';
 import { TRUST_LABELS } from '../status/trustQuestion';
 import { faultMessage } from '../trust/decisions';
 import type { Gate } from '../trust/gate';
 import { Ledger } from '../trust/ledger';
 import { awaitsApproval, type Review, reviewOf } from '../trust/review';
-import { contextOf, problemLine, shownProblem } from './check';
+import { problemLine, shownProblem } from './check';
 import { openEngine } from './runtime';
+import { surveyOf } from './survey';
 import { indent, print, printJson } from './terminal';
 
 export async function list(args: string[]): Promise<number> {
@@ -29,9 +26,8 @@ export async function list(args: string[]): Promise<number> {
   const groups = engine.loader.groups(folder);
   const reviews = groups.map((group) => reviewOf(group, [folder], gate));
 
-  const context = contextOf(engine, folder);
-  const found = groups.flatMap((group) => problemsOf(group, context));
-  const problems = found.map(shownProblem);
+  const { status, states, problems: found } = surveyOf(engine, folder);
+  const problems = [...found, ...states.flatMap(({ switchOffs }) => switchOffs)].map(shownProblem);
   const { fault } = gate.decisions;
   if (fault !== undefined)
     problems.unshift({
@@ -43,13 +39,9 @@ export async function list(args: string[]): Promise<number> {
 
   if (values.json) printJson({ groups: reviews.map(groupJson), problems });
   else {
-    const connected = AGENTS.filter((agent) => existsSync(agent.connectionFile(places.home, process.env)));
-    const tools = connected.flatMap((agent) => agent.tools);
-    const status = statusFrom({ gate, groups, folders: [folder], problems: found, tools });
     const sections = [
       status.runHooks ? [] : ['"Run hooks" is off, so no hook runs.'],
       ...reviews.map((review) => reviewLines(review, (placed) => detailLines(placed, folder, gate, status))),
-      connected.flatMap((agent) => alertsAbout(agent, groups)).map(visibleLine),
       problems.map(problemLine),
     ];
     print(sections.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1));

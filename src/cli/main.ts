@@ -2,12 +2,18 @@
 import { version } from '../../package.json';
 import { messageOf } from '../base/errors';
 import { AGENTS } from '../relay/agents/index';
+import { runHandedOver } from './background';
 import { check } from './check';
+import { connect, disconnect } from './connect';
+import { doctor } from './doctor';
 import { fire } from './fire';
 import { list } from './list';
-import { runHandedOver, serveAgent } from './runtime';
+import { serveAgent } from './relay';
+import { endTrees } from './runtime';
 import { print, printError } from './terminal';
 import { trust, untrust } from './trust';
+
+const AGENT_IDS = AGENTS.map(({ id }) => id).join('|');
 
 const HELP = `Usage: hookline <command> [options]
 
@@ -29,7 +35,17 @@ const HELP = `Usage: hookline <command> [options]
   untrust [--folder DIR]
       Asks which groups to stop trusting. Needs a terminal.
 
-  relay ${AGENTS.map(({ id }) => id).join('|')}
+  connect ${AGENT_IDS}
+      Makes that agent run your hooks and rules, from its next session on.
+
+  disconnect ${AGENT_IDS}
+      Undoes that.
+
+  doctor [--folder DIR] [--json]
+      Shows what is in force in each agent. Exits with 1 if a guard or rule
+      is not in force in a connected one.
+
+  relay ${AGENT_IDS}
       Answers one of that agent's hook events. Connecting the agent sets it up.
 
 Options:
@@ -47,9 +63,13 @@ const COMMANDS = new Map<string, (args: string[]) => number | Promise<number>>([
   ['fire', fire],
   ['trust', trust],
   ['untrust', untrust],
+  ['connect', connect],
+  ['disconnect', disconnect],
+  ['doctor', doctor],
   ['relay', serveAgent],
-  // Only another copy of this program calls it.
+  // Only another copy of this program calls these.
   ['run-handed-over', runHandedOver],
+  ['end-trees', endTrees],
 ]);
 
 async function main(argv: string[]): Promise<number> {
@@ -61,7 +81,7 @@ async function main(argv: string[]): Promise<number> {
   const command = COMMANDS.get(name ?? '');
   if (command) return command(args);
   const fault = name === undefined ? 'No command given.' : `Unknown command "${name}".`;
-  throw new Error(`${fault} Use list, check, fire, trust, untrust or relay, or see "hookline --help".`);
+  throw new Error(`${fault} See "hookline --help".`);
 }
 
 function show(text: string): number {

@@ -2,6 +2,9 @@ import { fstatSync, readFileSync } from 'node:fs';
 import { codeOf, messageOf } from '../base/errors';
 import { visibleText } from '../base/text';
 
+/** What every command that reports takes. */
+export const REPORT_OPTIONS = { folder: { type: 'string' }, json: { type: 'boolean' } } as const;
+
 /** A reader that leaves early, like `head`, must not change the exit code: it may be a guard's decision. */
 function survivePipeErrors(): void {
   if (process.stderr.listenerCount('error') > 0) return;

@@ -5,6 +5,7 @@ import { visibleLine } from '../base/text';
 import type { Engine } from '../engine/engine';
 import { hookLine } from '../hooks/describe';
 import { type Group, hooksOf } from '../hooks/sources/group';
+import { switchOffsIn } from '../relay/coverage';
 import { type FileChange, hookChanges, scriptChange } from '../status/changes';
 import { type FileNode, fileTree } from '../status/fileTree';
 import { COVERAGE, FEW_FILES, reviewedCode } from '../status/reviewedCode';
@@ -15,6 +16,7 @@ import { awaitsApproval, type Review, reviewOf } from '../trust/review';
 import { confirm, type Line, page } from './dialogue';
 import { optionLines } from './list';
 import { approvalsOn, openEngine } from './runtime';
+import { agentsIn } from './survey';
 import { indent, print, printError } from './terminal';
 
 const SIGNS = {
@@ -52,6 +54,7 @@ export async function trust(args: string[]): Promise<number> {
       continue;
     }
     page(await reviewText(review, desk));
+    print(switchOffsIn(group, agentsIn(desk.engine, desk.folder)).map((text) => `error: ${text}`));
     const { action } = trustQuestion(review);
     if (!(await confirm(`${action}? [y/N] `))) print(['Left as it was.', '']);
     else if (current()?.ticket !== review.ticket)

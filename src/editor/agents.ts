@@ -4,52 +4,91 @@ import type { Connection } from '../relay/connection';
 import { attempt, inform, warn } from './messages';
 import type { Services } from './services';
 
-/** Connects an agent on request, offers that at the first start, and keeps a connection in repair. */
-export function manageConnection(
-  { context, catalog, store }: Services,
-  connection: Connection,
-): vscode.Disposable {
-  const { id, name } = connection.agent;
-
-  async function change(work: () => Promise<void>, done: string): Promise<void> {
-    if (await attempt(work)) inform(done);
+/** Connects agents on request, offers that for each once, and keeps connections in repair. */
+export function manageConnections({ context, catalog, store, connections }: Services): vscode.Disposable {
+  async function check(connection: Connection): Promise<string[]> {
+    const faults = connection.connected ? await connection.faults() : [];
+    catalog.agentFaults.set(connection.agent.id, faults);
     catalog.look();
+    return faults;
   }
-  const connect = (): Promise<void> =>
-    change(
-      () => connection.connect(),
-      `${name} is connected. Your hooks run in its sessions from the next one on.`,
-    );
-  const disconnect = (): Promise<void> =>
-    change(() => connection.disconnect(), `${name} is disconnected, from its next session on.`);
+
+  async function connect(connection: Connection): Promise<void> {
+    const { agent, terms } = connection;
+    const options = { modal: true, detail: terms };
+    if (
+      agent.plug.registration &&
+      !(await vscode.window.showInformationMessage(`Connect ${agent.name}?`, options, 'Connect'))
+    )
+      return;
+    const done = await attempt(() => connection.connect());
+    catalog.look();
+    const [fault] = await check(connection);
+    if (fault) warn(fault);
+    else if (done) inform(`${agent.name} is connected. Your hooks run in its sessions from the next one on.`);
+  }
+
+  async function disconnect(connection: Connection): Promise<void> {
+    if (await attempt(() => connection.disconnect()))
+      inform(`${connection.agent.name} is disconnected, from its next session on.`);
+    await check(connection);
+  }
+
+  async function repair(connection: Connection): Promise<void> {
+    const { name, plug } = connection.agent;
+    await connection
+      .repair()
+      .catch((error) => warn(`The ${name} relay could not be repaired: ${messageOf(error)}`));
+    // Only an agent that keeps its own record of Hookline can lose it while Hookline's files stay as they are.
+    if (plug.registration) await check(connection);
+  }
 
   async function offer(): Promise<void> {
-    if (connection.connected || context.globalState.get(`${id}Offered`)) return;
-    await context.globalState.update(`${id}Offered`, true);
-    if (await vscode.window.showInformationMessage(`Run your hooks in ${name} too?`, `Connect ${name}`))
-      await connect();
+    const keyOf = ({ agent }: Connection): string => `${agent.id}Offered`;
+    const fresh = connections.filter(
+      (one) => isListed(one) && !one.connected && !context.globalState.get(keyOf(one)),
+    );
+    if (fresh.length === 0 || !vscode.workspace.isTrusted) return;
+    for (const connection of fresh) await context.globalState.update(keyOf(connection), true);
+    const names = new Intl.ListFormat('en').format(fresh.map(({ agent }) => agent.name));
+    const button = fresh.length === 1 ? `Connect ${names}` : 'Connect All';
+    if (!(await vscode.window.showInformationMessage(`Run your hooks in ${names} too?`, button))) return;
+    for (const connection of fresh) await connect(connection);
   }
 
   /** The relay gives an event to the nearest folder that has been open here. */
   function rememberFolders(): void {
     const known = store.current().records.folders;
-    const fresh = connection.connected ? catalog.folders.filter((folder) => !known[folder]) : [];
+    const fresh = connections.some(({ connected }) => connected)
+      ? catalog.folders.filter((folder) => !known[folder])
+      : [];
     if (fresh.length > 0)
       store.remember({ folders: Object.fromEntries(fresh.map((folder) => [folder, true])) });
   }
 
-  const start = setTimeout(() => {
-    connection
-      .repair()
-      .catch((error: unknown) => warn(`The ${name} relay could not be repaired: ${messageOf(error)}`));
-    void offer();
-  });
+  async function start(): Promise<void> {
+    // They share the launcher, so one at a time.
+    for (const connection of connections) await repair(connection);
+    await offer();
+  }
+
+  const timer = setTimeout(() => void start());
   return vscode.Disposable.from(
-    { dispose: () => clearTimeout(start) },
+    { dispose: () => clearTimeout(timer) },
     catalog.changed.on(rememberFolders),
-    vscode.commands.registerCommand(connectionCommand(name, true), connect),
-    vscode.commands.registerCommand(connectionCommand(name, false), disconnect),
+    ...connections.flatMap((connection) => [
+      vscode.commands.registerCommand(connectionCommand(connection.agent.name, true), () =>
+        connect(connection),
+      ),
+      vscode.commands.registerCommand(connectionCommand(connection.agent.name, false), () =>
+        disconnect(connection),
+      ),
+    ]),
   );
+}
+
+export function isListed({ agent, installed }: Pick<Connection, 'agent' | 'installed'>): boolean {
+  return installed || agent.comesWithEditor === true;
 }
 
 /** Such as `hookline.connectCopilot`. */

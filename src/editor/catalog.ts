@@ -9,8 +9,8 @@ import type { RecentEvents } from '../history/recentEvents';
 import { problemsOf } from '../hooks/checks/problems';
 import type { Problem } from '../hooks/hook';
 import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sources/group';
-import { type AgentAdapter, alertsAbout } from '../relay/adapter';
 import type { Connection } from '../relay/connection';
+import { type AgentState, agentStates } from '../relay/coverage';
 import { type Status, statusFrom } from '../status/hookStatus';
 import { chatFoldersOf, limitedTo, workspaceGroups } from '../status/workspace';
 import { signatureOfCode } from '../trust/code/approved';
@@ -33,6 +33,8 @@ export class Catalog implements vscode.Disposable {
   lastGoodScan?: number;
   /** Of the open chats whose access mode has been chosen. */
   readonly chats = new Set<ChatTrust>();
+  /** By agent: why it would not call the relay, as it was last asked. */
+  readonly agentFaults = new Map<string, string[]>();
   private seen: unknown[] = [];
   /** Set while a change is announced, so that its listeners share one check of each group. */
   private checked?: Map<Group, Problem[]>;
@@ -121,7 +123,10 @@ export class Catalog implements vscode.Disposable {
   }
 
   problems(): Problem[] {
-    return this.groups().flatMap((group) => this.problemsOf(group));
+    return [
+      ...this.groups().flatMap((group) => this.problemsOf(group)),
+      ...this.agents().flatMap(({ switchOffs }) => switchOffs),
+    ];
   }
 
   problemsOf(group: Group, folders = limitedTo(group)): readonly Problem[] {
@@ -130,33 +135,31 @@ export class Catalog implements vscode.Disposable {
       problemsOf(group, {
         folders: folders ?? this.folders,
         home: places.home,
-        shareTranscript: gate().decisions.settings.shareTranscript,
+        shareTranscript: gate().decisions.sharesTranscript(group.key),
       });
     return this.checked ? getOrAdd(this.checked, group, check) : check();
   }
 
   /** Whether each hook is in force, as things stand now. */
   status(): Status {
-    const groups = this.groups();
-    const agents = this.connectedAgents();
+    const { events, tools } = this.recentEvents;
     return statusFrom({
       gate: this.engine.gate(),
-      groups,
+      groups: this.groups(),
       folders: this.folders,
-      problems: groups.flatMap((group) => this.problemsOf(group)),
-      tools: [
-        ...agents.flatMap(({ tools }) => tools),
-        ...this.recentEvents.tools,
-        ...vscode.lm.tools.map(({ name }) => name),
+      problems: this.problems(),
+      agents: [
+        ...this.connections.flatMap(({ connected, agent }) => (connected ? agent : [])),
+        { events: [...events], tools: [...tools, ...vscode.lm.tools.map(({ name }) => name)] },
       ],
       chats: [...this.chats],
       restriction: vscode.workspace.isTrusted ? undefined : RESTRICTED,
-      agentAlerts: agents.flatMap((agent) => alertsAbout(agent, groups)),
+      agentFaults: [...this.agentFaults.values()].flat(),
     });
   }
 
-  connectedAgents(): AgentAdapter[] {
-    return this.connections.flatMap(({ connected, agent }) => (connected ? [agent] : []));
+  agents(): AgentState[] {
+    return agentStates(this.connections, this.engine.places, this.folders);
   }
 
   rescan(): void {
@@ -185,7 +188,12 @@ export class Catalog implements vscode.Disposable {
     const now = [
       gate,
       vscode.workspace.isTrusted,
-      ...this.connectedAgents().flatMap((agent) => [agent, ...alertsAbout(agent, groups)]),
+      ...this.agents().flatMap(({ installed, connected, switchOffs }) => [
+        installed,
+        connected,
+        JSON.stringify(switchOffs),
+      ]),
+      ...this.agentFaults.values(),
       ...groups,
       ...groups.filter((group) => this.runsInFullAccess(group)),
       ...groups.flatMap((group) =>

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { count } from '../base/text';
 import { shownCommand } from '../hooks/redact';
-import type { PlacedHook } from '../hooks/sources/group';
+import { hooksOf, type PlacedHook } from '../hooks/sources/group';
 import { browseHooks } from './browse';
 import { type HookFiles, openFile, showHistory, showProblems } from './hookFiles';
 import { attempt, inform } from './messages';
@@ -36,6 +36,25 @@ export function registerCommands(services: Services, files: HookFiles): vscode.D
       inform(`Switched ${on ? 'on' : 'off'}: ${shownCommand(placed.hook)}`);
   }
 
+  async function toggleTranscript(): Promise<void> {
+    const { decisions } = engine.gate();
+    if (decisions.settings.shareTranscript)
+      return inform('The setting hookline.shareTranscript gives it to every group.');
+    const group = await choose(
+      catalog.groups().filter((one) => hooksOf(one).length > 0),
+      ({ title, key }) => ({
+        label: title,
+        description: decisions.sharesTranscript(key) ? 'shared' : 'not shared',
+      }),
+      {
+        title: "Share the chat's transcript with a group's hooks, or stop",
+        nothing: 'There are no hooks yet.',
+      },
+    );
+    if (group)
+      await attempt(() => approvals.shareTranscript(group.key, !decisions.sharesTranscript(group.key)));
+  }
+
   function rescan(): void {
     catalog.rescan();
     inform(
@@ -49,6 +68,7 @@ export function registerCommands(services: Services, files: HookFiles): vscode.D
     clearRuns: () => runLog.clear(),
     toggleRunHooks,
     toggleHook,
+    toggleTranscript,
     openFile: () => openFile(catalog, files),
     showHistory: () => showHistory(catalog, files),
     showProblems: () => showProblems(catalog, files),

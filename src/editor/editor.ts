@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { HooklineApi } from '../api';
-import { manageConnection } from './agents';
+import { manageConnections } from './agents';
 import { editorApi } from './api';
 import { Buttons } from './chat/buttons';
 import { chatHandler } from './chat/participant';
@@ -42,7 +42,7 @@ export function startEditor(context: vscode.ExtensionContext): Editor {
     registerCommands(services, files),
     registerTrustCommands(services, flow),
     askByNotification(services, flow),
-    ...services.connections.map((connection) => manageConnection(services, connection)),
+    manageConnections(services),
     collectInboxes(services),
     startUpkeep(services),
   );

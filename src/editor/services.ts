@@ -50,7 +50,12 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const engine = new Engine(places, store, unlessRestricted(helper));
   const approvals = new Approvals(store, engine.gate, places);
   engine.ready = migrateTrust(engine, approvals, path.join(storage, 'approved'));
-  const installation = { places, runtime: process.execPath, extensionDir: context.extensionPath };
+  const installation = {
+    places,
+    runtime: process.execPath,
+    root: context.extensionPath,
+    programDir: context.asAbsolutePath('dist'),
+  };
   const connections = AGENTS.map((agent) => new Connection(agent, installation, process.env));
   const recentEvents = new RecentEvents();
   const catalog = new Catalog(engine, store, connections, recentEvents);

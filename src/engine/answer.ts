@@ -114,6 +114,8 @@ function readRefusal(
   }
   if (!refusal) return false;
 
+  // The user is about to be asked anyway, so this only voids the other hooks' allows.
+  if (kindOf(hook.event).approves) return (answer.unclear = true);
   if (!kindOf(hook.event).guards) {
     answer.warnings.push(
       `It asked for approval, but on ${hook.event} there is no step to approve. ${refusal.reason}`.trim(),
@@ -238,6 +240,8 @@ function readFields(answer: Answer, json: Json, event: string, powers: HookPower
     readPermission(answer, specific.permissionDecision, refusalIn(json, event) !== undefined);
     readRewrite(answer, specific.updatedInput, powers);
   }
+  if (wellFormed && kindOf(event).approves && isRecord(specific.decision))
+    readApproval(answer, specific.decision);
   // An allow is meant for the rewritten input, not for the one that would run.
   if (misplaced.includes('updatedInput')) answer.decision = 'proceed';
 }
@@ -256,6 +260,15 @@ function readPermission(answer: Answer, permission: unknown, refuses: boolean): 
     answer.decision = 'proceed';
     doubt(answer, `Its "permissionDecision" was ignored: it must be "allow", "deny" or "ask".`);
   }
+}
+
+function readApproval(answer: Answer, { behavior, updatedInput }: Json): void {
+  if (behavior !== 'allow') return;
+  if (updatedInput == null) answer.decision = 'allow';
+  else
+    answer.warnings.push(
+      'Its allow does not count, since no guard would see its "updatedInput". Rewrite on PreToolUse.',
+    );
 }
 
 function readRewrite(answer: Answer, input: unknown, powers: HookPowers): void {

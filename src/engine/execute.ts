@@ -72,7 +72,9 @@ export async function execute(
   signal?: AbortSignal,
 ): Promise<Execution> {
   const { hook } = placed;
-  const stdin = getOrAdd(stdinsOf(event), hook.camelCaseInput, () => stdinFor(hook, event, chat));
+  const stdin = getOrAdd(stdinsOf(event), `${hook.camelCaseInput}${chat.transcriptPath}`, () =>
+    stdinFor(hook, event, chat),
+  );
   const tooLarge = stdin.length > MAX_EVENT_BYTES;
   const result = tooLarge ? notRun(TOO_LARGE) : await start(placed, stdin, chat, signal);
 

@@ -1,10 +1,9 @@
 // The first step of an event: which hooks apply, and why each other one does not.
 // It starts nothing and changes nothing, so Test and the diagnosis can ask it too.
-import path from 'node:path';
 import type { HookEvent, Notice, WithheldHook } from '../api';
 import { hash } from '../base/hash';
 import { count } from '../base/text';
-import { addIfNew, memoize } from '../base/values';
+import { addIfNew, type Marks, memoize } from '../base/values';
 import { kindOf, subjectOf, toolOf } from '../hooks/events';
 import { guardKindOf, type Hook, type LostGuard, signatureOf, type Trigger } from '../hooks/hook';
 import { compileMatcher, slowMatcherMessage } from '../hooks/match/matcher';
@@ -48,9 +47,12 @@ export type HookReason = (typeof HOOK_REASONS)[number];
 /** A chat, as far as planning needs to know it. */
 export interface ChatState extends ChatTrust, Bases {
   /** The changes behind lapsed guards that the user chose to go on with. */
-  acceptedLapses: ReadonlySet<string>;
-  /** Whether the chat's agent runs the hooks of this file by itself. */
-  leavesToAgent?(group: Group, file: string, event: HookEvent): boolean;
+  acceptedLapses: Marks;
+  agent?: {
+    name: string;
+    /** Whether it runs the hook by itself, outside Hookline's trust: on this event, or without one as a rule. */
+    runsItself(placed: PlacedHook, event?: HookEvent): 'surely' | 'maybe' | undefined;
+  };
 }
 
 /** Something that an event gives the user or the model to know. The outcome is folded from these. */
@@ -119,23 +121,25 @@ export function plan(event: HookEvent, groups: Group[], gate: Gate, chat: ChatSt
 
 function planHooks(groups: Group[], { event, chat, gate, matchOf }: Context): PlannedHook[] {
   const holdOn = gate.holdsIn(chat);
-  const running = new Set<string>();
-  const reasonFor = (placed: PlacedHook, match: Match): HookReason => {
-    const { group, file, hook } = placed;
-    if (chat.leavesToAgent?.(group, file.path, event)) return 'left-to-agent';
-    const hold = holdOn(placed, isMatch(match));
-    if (hold) return hold;
-    if (!isMatch(match)) return match;
-    // The same command is another hook in another folder, but not in a worktree of that folder.
-    const place = group.worktree ?? group.folder ?? chat.folder;
-    return addIfNew(running, [signatureOf(hook), pluginRootOf(group), place].join()) ? 'ran' : 'duplicate';
-  };
-  return groups
+  // The same command is another hook in another folder, but not in a worktree of that folder.
+  const keyOf = ({ group, hook }: PlacedHook): string =>
+    [signatureOf(hook), pluginRootOf(group), group.worktree ?? group.folder ?? chat.folder].join();
+  const listening = groups
     .flatMap((group) => hooksOn(group, event.hook_event_name))
     .map((placed) => {
       const match = matchOf(placed.hook, placed.group);
-      return { placed, match, reason: reasonFor(placed, match) };
+      const isLeft = isMatch(match) && chat.agent?.runsItself(placed, event) === 'surely';
+      return { placed, match, isLeft };
     });
+  const running = new Set(listening.flatMap(({ placed, isLeft }) => (isLeft ? keyOf(placed) : [])));
+  const reasonFor = (placed: PlacedHook, match: Match): HookReason =>
+    holdOn(placed, isMatch(match)) ??
+    (!isMatch(match) ? match : addIfNew(running, keyOf(placed)) ? 'ran' : 'duplicate');
+  return listening.map(({ placed, match, isLeft }) => ({
+    placed,
+    match,
+    reason: isLeft ? 'left-to-agent' : reasonFor(placed, match),
+  }));
 }
 
 function aboutRules(groups: Group[], { event, chat, gate }: Context): Finding[] {
@@ -210,14 +214,21 @@ function unloadedGuards(group: Group, { event, chat, gate, matchOf }: Context): 
 
 function withheldGroup(group: Group, { gate, chat }: Context): Finding[] {
   const trust = gate.trustOf(group);
-  const amount = hooksOf(group).length;
   if (!awaitsTrust({ group, trust }) || gate.isExempt(group, chat)) return [];
+  const held = hooksOf(group)
+    .map((placed) => chat.agent?.runsItself(placed))
+    .filter((itself) => itself !== 'surely');
+  if (held.length === 0 && hooksOf(group).length > 0) return [];
   const why = trust === 'changed' ? 'changed since you trusted them' : 'not trusted';
   const place = group.kind === 'plugin' ? group.title : group.path;
+  const hooks = `${count(held.length, 'hook')} of ${place}`;
+  const finding = held.includes('maybe')
+    ? `Hookline does not run ${hooks}: ${why}. ${chat.agent?.name} may run those in Claude Code's files by itself.`
+    : `${hooks} will not run: ${why}.`;
   const text =
-    amount === 0
+    held.length === 0
       ? `The hooks that you trusted in ${place} are gone. If that is intended, accept it in the review.`
-      : `${count(amount, 'hook')} of ${place} will not run: ${why}.`;
+      : finding;
   const once = `${hooksSignature(group)} ${trust} ${gate.decisions.revokedAt(group.key)}`;
   return [{ note: { kind: 'withheld', text, once } }];
 }
@@ -226,9 +237,14 @@ function withheldGroup(group: Group, { gate, chat }: Context): Finding[] {
 function formerGuards(group: Group, context: Context): Finding[] {
   const { event, chat, gate, matchOf } = context;
   if (!kindOf(event).guards) return [];
+  const isRunByAgent = ({ signature }: Lapse['guard']): boolean =>
+    hooksOn(group, event.hook_event_name).some(
+      (placed) =>
+        signatureOf(placed.hook) === signature && chat.agent?.runsItself(placed, event) === 'surely',
+    );
   return lapsesOf(group, chat, gate)
     .filter(({ guard }) => guard.event === event.hook_event_name && isMatch(matchOf(guard, group)))
-    .filter(({ file }) => !chat.leavesToAgent?.(group, path.resolve(group.path, file), event))
+    .filter(({ guard }) => !isRunByAgent(guard))
     .map((lapse) => {
       const { guard, file, reason } = lapse;
       const withheld = reason === 'unreadable' ? { command: guard.label, file, reason } : undefined;
@@ -278,7 +294,9 @@ function withheldHook(
     const change = hash(scripts.map((script) => script.path + script.hash).join());
     const cause =
       scripts.find((script) => script.fault)?.fault?.replace(/^A/, 'a') ?? unapprovedCause(scripts, group);
-    const text = `It will not run, because ${cause}.`;
+    const text = chat.agent?.runsItself(placed)
+      ? `Hookline does not run it, because ${cause}. ${chat.agent.name} may run it by itself.`
+      : `It will not run, because ${cause}.`;
     return [
       { ...listed, note: { kind: 'withheld', text, hook, once: change + label } },
       ...lapsed(cause, change),

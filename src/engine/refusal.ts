@@ -37,14 +37,15 @@ export function refusalIn(json: Json, event: string): Refusal | undefined {
       ? undefined
       : 'should say "deny" or "ask"';
   };
+  const inner = isRecord(specific.decision) ? specific.decision : {};
   const spellings: [value: unknown, holder: Json, flaw: string | undefined][] = [
     [specific.permissionDecision, specific, permissionFlaw()],
     [json.decision, json, json.decision === 'block' ? undefined : 'should say "decision": "block"'],
     [json.permissionDecision, json, 'has "permissionDecision" outside "hookSpecificOutput"'],
     [
-      isRecord(specific.decision) ? specific.decision.behavior : specific.decision,
-      specific,
-      'has "decision" inside "hookSpecificOutput"',
+      inner.behavior ?? specific.decision,
+      { ...specific, reason: specific.reason ?? inner.message },
+      kindOf(event).approves ? undefined : 'has "decision" inside "hookSpecificOutput"',
     ],
   ];
 

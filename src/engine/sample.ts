@@ -10,18 +10,21 @@ export function sampleEventFor(hook: Hook, cwd: string): HookEvent {
   const firstFitting = (choices: string[]): string | undefined =>
     choices.find((choice) => testMatcher(hook.matcher, choice));
   const { subject, sample } = kindOf(hook.event);
+  const matcher = compileMatcher(hook.matcher);
+  const names = matcher.kind === 'names' ? matcher.names : [];
   if (!isToolEvent(hook.event)) {
-    const values = subject?.values ?? [];
-    const matched = subject && { [subject.field]: firstFitting(values) ?? values[0] };
-    return { hook_event_name: hook.event, ...matched, ...sample } as HookEvent;
+    const values = subject?.values ?? names;
+    const value = firstFitting(values) ?? values[0];
+    return {
+      hook_event_name: hook.event,
+      ...sample,
+      ...(subject && value && { [subject.field]: value }),
+    } as HookEvent;
   }
 
   const { condition } = hook;
   const rule = condition?.kind === 'rule' ? parseRule(condition.text) : undefined;
-  const matcher = compileMatcher(hook.matcher);
-  const tool_name = properToolName(
-    rule?.tool ?? firstFitting([...CORE_TOOLS, ...(matcher.kind === 'names' ? matcher.names : [])]) ?? 'Bash',
-  );
+  const tool_name = properToolName(rule?.tool ?? firstFitting([...CORE_TOOLS, ...names]) ?? 'Bash');
   const tool_input = inputFor(tool_name, rule ? rule.pattern : condition?.text, cwd);
   return { hook_event_name: hook.event, tool_name, tool_input, tool_use_id: 'test', ...sample } as HookEvent;
 }

@@ -13,7 +13,7 @@ import type {
 } from '../api';
 import { gitRootOf, mainCheckoutOf } from '../base/git';
 import { isInside, realPath } from '../base/paths';
-import { addIfNew } from '../base/values';
+import { addIfNew, type Marks } from '../base/values';
 import { kindOf, subjectOf, toolOf } from '../hooks/events';
 import { signatureOf } from '../hooks/hook';
 import { MAX_WAITING_ASYNC_HOOKS, SESSION_START_WAIT_MS } from '../hooks/limits';
@@ -45,22 +45,24 @@ export interface HookQuestion {
 
 /** What Hookline's own adapters may set, beyond what the public API offers. */
 export interface HookSessionOptions
-  extends
-    Omit<SessionOptions, 'access'>,
-    Pick<ChatState, 'fingerprints' | 'leavesToAgent' | 'canList' | 'filtersSearches'> {
+  extends Omit<SessionOptions, 'access'>, Pick<ChatState, 'fingerprints' | 'canList' | 'filtersSearches'> {
   access?: Access;
   /** Puts a question to the user. Without it, every question is refused. */
   ask?(question: HookQuestion, signal?: AbortSignal): Promise<boolean>;
   /** Called before the first of a set of untrusted hooks runs in a Full access chat. */
   onFullAccess?(group: Group): void;
   onRun?(run: Run): void;
+  onTrace?(trace: EventTrace): void;
+  runsItself?: NonNullable<ChatState['agent']>['runsItself'];
+  /** For a chat that outlives this object: where its files are, and what it has been told and has accepted. */
+  memory?: { folder: string; told: Marks; acceptedLapses: Marks };
   /** For a process that ends with the event: called in place of starting an async hook. */
   handOver?(hookId: string, event: HookEvent): void;
   /** The same for a hook that has sent itself to the background, and has printed `output` so far. */
   handOverRunning?(hookId: string, event: HookEvent, running: Released, output: string): void;
   /** Where the agent works, if that is below `folder`. */
   cwd?: string;
-  /** For a process that sees one event of a chat, and so has no transcript to give. */
+  /** For a process that has no editor to hold up. */
   singleEvent?: boolean;
   /** Marks its runs as tests. */
   test?: boolean;
@@ -75,8 +77,7 @@ export class HookSession implements Session {
   readonly transcript: Transcript;
   access: Access = 'ask';
 
-  private readonly acceptedLapses = new Set<string>();
-  private readonly told = new Set<string>();
+  private readonly told: Marks;
   private readonly questions = new WeakMap<Outcome, EventRecord>();
   private readonly lookedAt = new WeakSet<PlacedHook[]>();
   private readonly reminders: string[] = [];
@@ -95,13 +96,14 @@ export class HookSession implements Session {
       folder,
       cwd: options.cwd ?? folder ?? home,
       home,
-      acceptedLapses: this.acceptedLapses,
+      acceptedLapses: options.memory?.acceptedLapses ?? new Set(),
       fingerprints: options.fingerprints,
-      leavesToAgent: options.leavesToAgent,
+      agent: options.runsItself && { name: options.agent, runsItself: options.runsItself },
       canList: options.canList,
       filtersSearches: options.filtersSearches,
     };
-    this.files = new SessionFiles(engine.places);
+    this.told = options.memory?.told ?? new Set();
+    this.files = new SessionFiles(engine.places, options.memory?.folder);
     this.transcript = new Transcript(this.files, { sessionId: this.id, cwd: this.chat.cwd }, (text) =>
       this.tell({ kind: 'warning', text, once: text }),
     );
@@ -165,7 +167,7 @@ export class HookSession implements Session {
     const question = { event, notices: notes.map(noticeOf) };
     if (signal?.aborted || !(await this.options.ask?.(question, signal)) || signal?.aborted) return false;
     // Only a yes settles a lapse, or the model would get past a no by trying again.
-    for (const { lapse } of notes) if (lapse !== undefined) this.acceptedLapses.add(lapse);
+    for (const lapse of this.lapsesIn(outcome)) this.chat.acceptedLapses.add(lapse);
 
     // A guard that was approved or repaired while the question waited has yet to check the step.
     const ran = new Set([...started].map(({ hook }) => signatureOf(hook)));
@@ -186,6 +188,11 @@ export class HookSession implements Session {
     }
     this.transcript.afterEvent(event, { decision: 'proceed', reason: '' });
     return true;
+  }
+
+  /** The changes that a yes to this `ask` outcome accepts. */
+  lapsesIn(outcome: Outcome): string[] {
+    return (this.questions.get(outcome)?.notes ?? []).flatMap(({ lapse }) => lapse ?? []);
   }
 
   async runTool(call: ToolCall, signal?: AbortSignal): Promise<ToolOutcome> {
@@ -257,6 +264,11 @@ export class HookSession implements Session {
     );
   }
 
+  sharesTranscript(groups = this.groupsFor()): boolean {
+    const { decisions } = this.engine.gate();
+    return groups.some(({ key }) => decisions.sharesTranscript(key));
+  }
+
   /** Runs one hook without asking the gate. One that sends itself to the background is not waited for. */
   async execute(placed: PlacedHook, event: HookEvent, signal?: AbortSignal): Promise<Execution | undefined> {
     const { engine, options, id, access, runner, files, folder } = this;
@@ -284,7 +296,7 @@ export class HookSession implements Session {
         places: engine.places,
         cwd: this.chat.cwd,
         home: this.chat.home,
-        transcriptPath: this.transcript.path,
+        transcriptPath: gate.decisions.sharesTranscript(placed.group.key) ? this.transcript.path : '',
         powers: gate.decisions.settings.hookPowers,
         variables: gate.variablesOf(placed, folder),
         onAsync: placed.hook.async || options.test ? undefined : onAsync,
@@ -341,7 +353,7 @@ export class HookSession implements Session {
     // Read once, so that what runs is what was checked.
     const groups = this.groupsFor(event);
     const first = await this.planAfresh(event, groups);
-    this.transcript.beforeEvent(first.event, this.settings.shareTranscript && !options.singleEvent);
+    this.transcript.beforeEvent(first.event, this.sharesTranscript(groups));
     const record = await run(first, {
       chat,
       signal,
@@ -356,7 +368,9 @@ export class HookSession implements Session {
         return [];
       },
     });
-    engine.fired.emit(this.traceOf(record));
+    const trace = this.traceOf(record);
+    engine.fired.emit(trace);
+    options.onTrace?.(trace);
     return { record, outcome: fold(record) };
   }
 

@@ -11,12 +11,13 @@ export class SessionFiles {
   readonly folder: string;
   readonly envFile: string;
 
-  constructor(places: Places) {
-    this.folder = statePath(
-      places,
-      'sessions',
-      `${process.pid}-${Date.now().toString(36)}-${++sessionsStarted}`,
-    );
+  /** With `kept`, the folder is that one, and is its owner's to remove. */
+  constructor(
+    places: Places,
+    private readonly kept?: string,
+  ) {
+    this.folder =
+      kept ?? statePath(places, 'sessions', `${process.pid}-${Date.now().toString(36)}-${++sessionsStarted}`);
     this.envFile = path.join(this.folder, 'env.sh');
   }
 
@@ -30,8 +31,8 @@ export class SessionFiles {
     appendFileSync(file, text, { mode: 0o600 });
   }
 
-  remove(): Promise<void> {
-    return removeFolder(this.folder);
+  async remove(): Promise<void> {
+    if (!this.kept) await removeFolder(this.folder);
   }
 }
 

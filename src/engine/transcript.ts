@@ -1,15 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { HookEvent, Outcome } from '../api';
 import { messageOf } from '../base/errors';
+import { lastRecords } from '../base/files';
 import { kindOf, type ToolEvent } from '../hooks/events';
 import type { SessionFiles } from './sessionFiles';
+
+const RECENT_BYTES = 256 * 1024;
+
+interface Entry {
+  uuid: string;
+  message?: { content: string | { id?: string; name?: string; tool_use_id?: string }[] };
+}
 
 /** The chat as a private JSONL file in Claude Code's shape, for hooks to read if the user has opted in. */
 export class Transcript {
   /** Empty while there is no transcript. */
   path = '';
+  private readonly file: string;
   private closed = false;
   private lastUuid: string | null = null;
   private unwrittenText = '';
@@ -21,7 +30,10 @@ export class Transcript {
     private readonly files: SessionFiles,
     private readonly chat: { sessionId: string; cwd: string },
     private readonly warn: (text: string) => void,
-  ) {}
+  ) {
+    this.file = path.join(files.folder, 'transcript.jsonl');
+    if (existsSync(this.file)) this.takeOver();
+  }
 
   /** Takes the model's text as it streams. It is written before the next event. */
   addModelText(text: string): void {
@@ -34,7 +46,7 @@ export class Transcript {
   beforeEvent(event: HookEvent, wanted: boolean): void {
     if (!wanted || this.closed) return this.discard();
     if (!this.path) {
-      this.path = path.join(this.files.folder, 'transcript.jsonl');
+      this.path = this.file;
       this.append('');
     }
     if ('last_assistant_message' in event && !this.turnIsStreamed)
@@ -44,7 +56,7 @@ export class Transcript {
 
     if ('tool_response' in event) this.addResult(this.callOf(event), event.tool_response, false);
     else if ('error' in event) this.addResult(this.callOf(event), event.error, true);
-    else if ('tool_name' in event) this.addCall(event);
+    else if ('tool_name' in event && kindOf(event).permits) this.addCall(event);
   }
 
   /** A prompt is added only once it has got past the hooks. No event follows a call that did not. */
@@ -70,6 +82,17 @@ export class Transcript {
   close(): void {
     this.closed = true;
     this.discard();
+  }
+
+  /** Goes on where the process that saw the chat's last event left off. */
+  private takeOver(): void {
+    this.path = this.file;
+    for (const { uuid, message } of lastRecords(this.file, RECENT_BYTES) as unknown as Entry[]) {
+      this.lastUuid = uuid;
+      const [part] = Array.isArray(message?.content) ? message.content : [];
+      if (part?.id && part.name) this.openCalls.set(part.id, part.name);
+      if (part?.tool_use_id) this.openCalls.delete(part.tool_use_id);
+    }
   }
 
   private addCall({ tool_use_id: id = randomUUID(), tool_name: name, tool_input: input }: ToolEvent): string {

@@ -61,6 +61,7 @@ export async function tryHook(
     throw new Error('Its script changed while you were being asked, so it did not run.');
 
   try {
+    session.transcript.beforeEvent(event, session.sharesTranscript([placed.group]));
     const execution = await session.execute(placed, event, options.signal);
     if (!execution) return { match };
     const { stdin, result, answer } = execution;

@@ -10,13 +10,16 @@ export class RecentEvents {
   readonly changed = new Signal();
   /** Newest first. */
   traces: EventTrace[] = [];
-  /** Who has fired events, and with which tools. */
-  readonly agents = new Set<string>();
+  /** Who has fired events, with the last one of each. */
+  readonly agents = new Map<string, EventTrace>();
+  readonly events = new Set<string>();
   readonly tools = new Set<string>();
 
   add(trace: EventTrace): void {
     this.traces = [trace, ...this.traces].sort((a, b) => b.at - a.at).slice(0, MAX_TRACES);
-    if (this.agents.size < MAX_NAMES) this.agents.add(trace.agent);
+    this.events.add(trace.event);
+    if (this.agents.size < MAX_NAMES && trace.at >= (this.agents.get(trace.agent)?.at ?? 0))
+      this.agents.set(trace.agent, trace);
     if (this.tools.size < MAX_NAMES && trace.subject && isToolEvent(trace.event))
       this.tools.add(trace.subject);
     this.changed.emit();

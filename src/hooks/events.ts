@@ -12,6 +12,8 @@ interface EventKind {
   guards?: boolean;
   /** Rules apply to it, and its hooks can allow and rewrite. */
   permits?: boolean;
+  /** The agent is about to ask the user, and its hooks can answer in the user's place. */
+  approves?: boolean;
   /** How a block is announced, and what a chat does about it. Without it, nothing can be blocked. */
   block?: { label: string; effect: string };
   /** Plain stdout is a reminder. */
@@ -31,6 +33,17 @@ const TOOL_FIELDS = {
   tool_name: v.string(),
   tool_input: v.optional(v.custom<ToolInput>(isRecord, 'Expected an object'), {}),
   tool_use_id: v.optional(v.string()),
+};
+const AGENT_TYPE = { fields: { agent_type: v.optional(v.string(), '') }, subject: { field: 'agent_type' } };
+const COMPACTION = {
+  fields: { trigger: v.optional(v.string(), 'auto') },
+  subject: { field: 'trigger', values: ['auto', 'manual'] },
+};
+const STOP = {
+  fields: { stop_hook_active: v.optional(v.boolean(), false) },
+  block: { label: 'Sent back to work', effect: 'send the model back to work' },
+  endsTurn: true,
+  sample: { stop_hook_active: false, last_assistant_message: 'Done.' },
 };
 const OBJECTS = { label: 'Hook objected', effect: 'tell the model' };
 
@@ -67,12 +80,27 @@ const EVENT_KINDS: Record<HookEvent['hook_event_name'], EventKind> = {
     block: OBJECTS,
     sample: { error: 'Exit code 1' },
   },
-  Stop: {
-    fields: { stop_hook_active: v.optional(v.boolean(), false) },
-    block: { label: 'Sent back to work', effect: 'send the model back to work' },
-    endsTurn: true,
-    sample: { stop_hook_active: false, last_assistant_message: 'Done.' },
+  PermissionRequest: {
+    fields: TOOL_FIELDS,
+    subject: TOOL_NAME,
+    approves: true,
+    block: { label: 'Blocked', effect: 'refuse the call in your place' },
   },
+  Notification: {
+    fields: { message: v.optional(v.string(), ''), notification_type: v.optional(v.string(), '') },
+    subject: { field: 'notification_type' },
+    sample: { message: 'The agent needs your approval.', notification_type: 'permission_prompt' },
+  },
+  SubagentStart: { ...AGENT_TYPE, sample: { agent_type: 'general-purpose' } },
+  SubagentStop: {
+    ...STOP,
+    ...AGENT_TYPE,
+    fields: { ...STOP.fields, ...AGENT_TYPE.fields },
+    sample: { ...STOP.sample, agent_type: 'general-purpose' },
+  },
+  PreCompact: { ...COMPACTION, block: { label: 'Blocked', effect: 'skip the compaction, if the agent can' } },
+  PostCompact: COMPACTION,
+  Stop: STOP,
   SessionEnd: {
     fields: { reason: v.optional(v.string(), 'other') },
     subject: {
@@ -84,9 +112,9 @@ const EVENT_KINDS: Record<HookEvent['hook_event_name'], EventKind> = {
 };
 
 /** Events that Claude Code fires and Hookline does not. Hooks on them are listed, and never run. */
-const UNFIRED_TOOL_EVENTS = ['PermissionRequest', 'PermissionDenied'];
-const UNFIRED_EVENTS = `PostToolBatch UserPromptExpansion StopFailure Interrupt SubagentStart SubagentStop
-  PreCompact PostCompact PreModelSwitch PostModelSwitch PreSkillShellCommand Notification Setup TaskCreated
+const UNFIRED_TOOL_EVENTS = ['PermissionDenied'];
+const UNFIRED_EVENTS = `PostToolBatch UserPromptExpansion StopFailure Interrupt
+  PreModelSwitch PostModelSwitch PreSkillShellCommand Setup TaskCreated
   TaskCompleted TeammateIdle Elicitation ElicitationResult ConfigChange InstructionsLoaded CwdChanged
   FileChanged DirectoryAdded WorktreeCreate WorktreeRemove MessageDisplay`.split(/\s+/);
 

@@ -9,3 +9,4 @@ export const DEFAULT_TIMEOUT_MS = 600_000;
 export const SESSION_START_WAIT_MS = 2000;
 
 export const MAX_WATCHED_FILES = 10_000;
+export const MAX_FORCED_STEPS = 8;

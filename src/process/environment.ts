@@ -28,8 +28,12 @@ export function searchPath(env: NodeJS.ProcessEnv): string[] {
   return (variable(env, 'PATH') ?? STANDARD_PATH).split(path.delimiter).filter((dir) => path.isAbsolute(dir));
 }
 
-export function findProgram(name: string, dirs: string[]): string | undefined {
-  return dirs.map((dir) => path.join(dir, WINDOWS ? `${name}.exe` : name)).find(isProgram);
+export function findProgram(
+  name: string,
+  dirs: string[],
+  ending = WINDOWS ? '.exe' : '',
+): string | undefined {
+  return dirs.map((dir) => path.join(dir, name + ending)).find(isProgram);
 }
 
 function isProgram(file: string): boolean {

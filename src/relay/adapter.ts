@@ -1,14 +1,26 @@
 import type { Decision, HookEvent, Outcome, ToolInput } from '../api';
+import { kindOf } from '../hooks/events';
 import type { Bases } from '../hooks/match/pathRule';
-import type { Group } from '../hooks/sources/group';
+import type { Places } from '../hooks/places';
+import type { PlacedHook } from '../hooks/sources/group';
+import { RELAY_PLUGIN } from '../hooks/sources/plugins';
+import type { Caller } from './caller';
+import type { RelayedChat } from './chat';
+import type { AgentProgram } from './program';
 
 /** An event as the agent sends it. */
 export type Payload = Record<string, unknown>;
 
 /** Where an event happened. */
 export interface Site extends Bases {
-  /** The project's folder. The agent's own paths start at `cwd`, which may be below it. */
+  /** Where the agent was started. Its own paths start at `cwd`, which may be anywhere. */
+  start: string;
+  /** The project around `start`. */
   folder: string;
+  caller: Caller;
+  chat: RelayedChat;
+  /** Whether anything would read such an event, for details that are costly to find. */
+  isHeard(event: string): boolean;
 }
 
 /** One of the events in Claude Code's shape that an agent's event stands for. A patch has one for each file. */
@@ -16,14 +28,35 @@ export interface Step {
   event: HookEvent;
   /** Gives the agent's arguments for a rewritten input, if they can express it. */
   toArgs?: (input: ToolInput) => ToolInput | undefined;
-  /** Why the event could not be translated, and so is still in the agent's shape. */
+  /** Why hooks cannot see all that it does. */
   fault?: string;
+  /** It only follows from an earlier step, so it is dropped once that is refused. */
+  implied?: boolean;
 }
 
 /** What the agent is to be told about one of its events. */
 export interface Reply extends Pick<Outcome, 'decision' | 'reason' | 'context'> {
   /** Rewritten arguments, in the agent's shape. */
   args?: ToolInput;
+  /** For the user. */
+  message?: string;
+}
+
+/** How one program words its events, and takes its answers. Events go by Claude Code's names. */
+export interface Dialect {
+  /** Throws if it cannot tell. Without `event`, no hook is concerned. */
+  identify(payload: Payload): { event?: string; cwd: unknown; sessionId: unknown };
+  translate(payload: Payload, site: Site): Step[] | Promise<Step[]>;
+  /** The JSON that makes it act on a reply. */
+  answer(event: string, reply: Reply): object;
+  /** Whether it can put a question about a call to the user. */
+  asks: boolean;
+  /** The events whose answers can carry a reminder to the model. */
+  takesContext: string[];
+  /** A line that makes it show a message at once, ahead of the answer. */
+  progress?(message: string): object;
+  /** Whether the user never sees the message of an answer. */
+  hidesMessages?: boolean;
 }
 
 /** The command that starts the relay, for each shell that an agent may run it in. */
@@ -32,35 +65,56 @@ export interface RelayCommand {
   powershell: string;
 }
 
+/** How an agent comes to call the relay. */
+export interface Plug {
+  /** Where Hookline's own files go. */
+  folder(places: Places, env: NodeJS.ProcessEnv): string;
+  /** Among those, the one whose presence connects the agent. */
+  hooksFile: string;
+  hooks(commandFor: (event: string) => RelayCommand): object;
+  manifests?: Record<string, object>;
+  /** For an agent that does not find those files by itself. */
+  registration?: {
+    /** What the user agrees to. */
+    terms: string;
+    add(program: AgentProgram, folder: string): Promise<void>;
+    remove(program: AgentProgram): Promise<void>;
+  };
+  /** Asks the agent's program, and says why it would not call the relay. */
+  fault?(program: AgentProgram): Promise<string | undefined>;
+  /** What the command prints when it cannot start the relay, if not the plain answer. */
+  lastResort?(event: string, reply: Reply): object;
+  /** Without a terminal of its own it does not show why a prompt was blocked. */
+  hidesReasons?: boolean;
+}
+
 /** All that Hookline knows of one agent. */
 export interface AgentAdapter {
-  /** As in `hookline relay copilot`. */
+  /** As in `hookline relay copilot`, and also the name of its program. */
   id: string;
   name: string;
+  comesWithEditor?: boolean;
+  /** The events that it has a moment for. */
+  events: string[];
   /** Its tools besides those of `@hookline`, by the names that hooks see. */
   tools: string[];
-  /** How long it waits for a hook before it lets the call through. */
-  timeoutS: number;
-
-  /** Says which of Claude Code's events it is, and whose. Throws if it cannot tell. */
-  identify(payload: Payload): { event: string; cwd?: string; sessionId?: string };
-  translate(payload: Payload, site: Site): Step[];
-  /** The JSON that makes it act on a reply. */
-  answer(event: string, reply: Reply): object;
-  /** The JSON that makes it show a message to the user. */
-  progress(message: string): object;
-
-  /** What the user must know, if it runs some of the group's hooks by itself. */
-  caveatOn(group: Group): string | undefined;
-  /** Whether the relay should leave this file's hooks to it, for this event. */
-  leavesToAgent(group: Group, file: string, event: HookEvent): boolean;
-  /** The setting with which the group makes it skip every hook, and so the relay too. */
-  switchedOffBy(group: Group): string | undefined;
-
-  /** Hookline's own file among its hooks, which is all that connects it. */
-  connectionFile(home: string, env: NodeJS.ProcessEnv): string;
-  connectionText(commandFor: (event: string) => RelayCommand): string;
+  /** The variables by which a hook could tell that it is this agent's. */
+  marks: RegExp;
+  /** How long it waits for an event's answer, if less than it is told to. */
+  patienceMs?(event: string): number | undefined;
+  home(places: Places, env: NodeJS.ProcessEnv): string;
+  dialectFor(caller: Caller, payload: Payload): Dialect;
+  /** Whether it runs the hook by itself. Without an event: as a rule. */
+  runsItself?(
+    placed: PlacedHook,
+    site: Pick<Site, 'start' | 'caller'>,
+    event?: HookEvent,
+  ): 'surely' | 'maybe' | undefined;
+  plug: Plug;
 }
+
+/** Agents let a call through when its hook times out, so they are told to wait long. */
+export const TIMEOUT_S = 3600;
 
 export function reply(decision: Decision, reason = ''): Reply {
   return { decision, reason, context: [] };
@@ -70,11 +124,16 @@ export function objects({ decision }: Reply): boolean {
   return decision !== 'proceed' && decision !== 'allow';
 }
 
-/** Where a connected agent runs none of these hooks. */
-export function alertsAbout(agent: AgentAdapter, groups: Group[]): string[] {
-  return groups
-    .flatMap((group) => agent.switchedOffBy(group) ?? [])
-    .map(
-      (setting) => `${setting} makes ${agent.name} skip Hookline in that folder, your own hooks included.`,
-    );
+/** A reply that the agent can obey: a question that it cannot put becomes a refusal. */
+export function obeyable(given: Reply, event: string, agent: AgentAdapter, { asks }: Dialect): Reply {
+  if (given.decision !== 'ask' || (asks && kindOf(event).permits)) return given;
+  const advice = `This needs the user's approval, which ${agent.name} cannot ask for here, so it is refused. The user can do it themselves, or settle the cause: "hookline doctor" and the Hooks panel in VS Code show it.`;
+  return { ...given, decision: 'block', reason: `${given.reason}\n${advice}`, args: undefined };
 }
+
+/** Describes the relay to an agent that loads it as a plugin. */
+export const RELAY_MANIFEST = {
+  name: RELAY_PLUGIN,
+  version: '1.0.0',
+  description: "Passes this agent's events to Hookline, which runs your hooks and rules.",
+};

@@ -1,75 +1,200 @@
+import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { readFile, rm, rmdir } from 'node:fs/promises';
 import path from 'node:path';
+import { promisify } from 'node:util';
+import { messageOf } from '../base/errors';
 import { writePrivate } from '../base/files';
+import { isInside, upFrom } from '../base/paths';
 import { kindOf } from '../hooks/events';
-import { type AgentAdapter, type RelayCommand, reply } from './adapter';
+import type { Places } from '../hooks/places';
+import { RELAY_PLUGIN } from '../hooks/sources/plugins';
+import { WINDOWS } from '../process/environment';
+import { type AgentAdapter, type RelayCommand, type Reply, reply } from './adapter';
+import { Caller } from './caller';
 import { type Installation, LAUNCHER, launcherScript, relayCommand, relayPath } from './launcher';
+import { AgentProgram } from './program';
 
 /** The built files of the command line, the entry point last. */
 const PROGRAM = ['yaml.js', 'cli.js'];
 /** What the first release kept beside them. */
 const OUTDATED = ['program.js', 'compiled'];
 
-/** Hookline's one file among an agent's hooks, and what that file starts. */
+/** Hookline's own files among an agent's, and what they start. */
 export class Connection {
   readonly file: string;
+  private readonly folder: string;
 
   constructor(
     readonly agent: AgentAdapter,
     private readonly installation: Installation,
-    env: NodeJS.ProcessEnv,
+    readonly env: NodeJS.ProcessEnv,
   ) {
-    this.file = agent.connectionFile(installation.places.home, env);
+    this.folder = agent.plug.folder(installation.places, env);
+    this.file = path.join(this.folder, agent.plug.hooksFile);
   }
 
   get connected(): boolean {
     return existsSync(this.file);
   }
 
-  /** The agent's file comes last, so it never points at something that is not there yet. */
+  get installed(): boolean {
+    return existsSync(this.agent.home(this.installation.places, this.env)) || this.program !== undefined;
+  }
+
+  /** What connecting does, in sentences. */
+  get terms(): string {
+    const { manifests, registration } = this.agent.plug;
+    const what = manifests ? `a plugin of its own to ${this.folder}` : this.file;
+    return `Hookline writes ${what}, and a launcher under ${relayPath(this.installation, '')}. ${registration?.terms ?? `It changes none of the settings of ${this.agent.name}.`}`;
+  }
+
   async connect(): Promise<void> {
-    const { agent, installation } = this;
+    const { registration } = this.agent.plug;
+    const program = registration && this.neededProgram();
+    const wasConnected = this.connected;
+    if (!wasConnected) await this.refuseForeignPlugin();
+    await this.installRelay();
+    await this.writeFiles();
+    try {
+      if (program) await registration.add(program, this.folder);
+    } catch (error) {
+      if (!wasConnected) await this.disconnect().catch(() => this.removeFiles());
+      throw error;
+    }
+  }
+
+  /** The launcher stays, since a session that is open goes on calling it. */
+  async disconnect(): Promise<void> {
+    if (!this.connected) return;
+    await this.agent.plug.registration?.remove(this.neededProgram());
+    await this.removeFiles();
+  }
+
+  /** Brings a connection up to date. One that the agent has registered stays as it is if the agent cannot be told. */
+  async repair(): Promise<void> {
+    if (!this.connected) return;
+    await this.installRelay();
+    const isCurrent = await Promise.all(this.files().map(([file, text]) => holds(file, text)));
+    if (isCurrent.includes(false) && (!this.agent.plug.registration || this.program)) await this.connect();
+  }
+
+  /** Why the connected agent's events would not reach the hooks, as far as its program and the launcher show. */
+  async faults(): Promise<string[]> {
+    const { agent, program } = this;
+    const again = `Run "hookline connect ${agent.id}", or "Hookline: Connect ${agent.name}" in VS Code.`;
+    const [unloaded, starts] = await Promise.all([
+      program && agent.plug.fault?.(program).catch((error) => `it could not be asked: ${messageOf(error)}`),
+      this.launcherStarts(),
+    ]);
+    return [
+      ...(unloaded ? [`${agent.name} may not call Hookline: ${unloaded}. ${again}`] : []),
+      ...(starts ? [] : [`The relay that ${agent.name} calls does not start. ${again}`]),
+    ];
+  }
+
+  /** Whether `faults` has the agent's own word. */
+  get canBeChecked(): boolean {
+    return this.agent.plug.fault !== undefined && this.program !== undefined;
+  }
+
+  private get program(): AgentProgram | undefined {
+    return AgentProgram.find(this.agent.id, this.installation.places.home, this.env);
+  }
+
+  private neededProgram(): AgentProgram {
+    const { program, agent } = this;
+    if (program) return program;
+    throw new Error(
+      `Only the program of ${agent.name} can change its plugins, and "${agent.id}" is not on PATH.`,
+    );
+  }
+
+  private async launcherStarts(): Promise<boolean> {
+    if (WINDOWS) return existsSync(relayPath(this.installation, 'cli.js'));
+    const args = [relayPath(this.installation, LAUNCHER), '--version'];
+    const printed = await promisify(execFile)('/bin/sh', args, { env: this.env }).catch(() => undefined);
+    return /^\d+\./.test(printed?.stdout ?? '');
+  }
+
+  private async refuseForeignPlugin(): Promise<void> {
+    for (const [file, text] of this.files().slice(0, -1))
+      if (existsSync(file) && !(await holds(file, text)))
+        throw new Error(`${file} is not Hookline's. Move it away first.`);
+  }
+
+  private async installRelay(): Promise<void> {
+    const { installation } = this;
     for (const name of PROGRAM)
-      await ensure(
-        relayPath(installation, name),
-        await readFile(path.join(installation.extensionDir, 'dist', name)),
-      );
+      await ensure(relayPath(installation, name), await readFile(path.join(installation.programDir, name)));
     for (const name of OUTDATED) await rm(relayPath(installation, name), { force: true, recursive: true });
     // A package.json further up could make Node.js take the copy for an ES module.
     await ensure(relayPath(installation, 'package.json'), '{ "type": "commonjs" }\n');
     await ensure(relayPath(installation, LAUNCHER), launcherScript(installation));
-    await ensure(
-      this.file,
-      agent.connectionText((event) => this.commandFor(event)),
-    );
   }
 
-  /** The launcher stays, since a session that is open goes on calling it. */
-  disconnect(): Promise<void> {
-    return rm(this.file, { force: true });
+  private async writeFiles(): Promise<void> {
+    for (const [file, text] of this.files()) await ensure(file, text);
   }
 
-  async repair(): Promise<void> {
-    if (this.connected) await this.connect();
+  private async removeFiles(): Promise<void> {
+    for (const [file] of this.files().reverse()) {
+      await rm(file, { force: true });
+      // Only empty folders go, so whatever the user has put there stays.
+      for (const folder of upFrom(path.dirname(file)).filter((one) => isInside(this.folder, one)))
+        await rmdir(folder).catch(() => undefined);
+    }
+  }
+
+  /** The hooks come last, so that they never point at something that is not there yet. */
+  private files(): [file: string, text: string][] {
+    const { plug } = this.agent;
+    const all = { ...plug.manifests, [plug.hooksFile]: plug.hooks((event) => this.commandFor(event)) };
+    return Object.entries(all).map(([name, json]) => [
+      path.join(this.folder, name),
+      `${JSON.stringify(json, null, 2)}\n`,
+    ]);
   }
 
   private commandFor(event: string): RelayCommand {
-    const { agent, file } = this;
-    const { permits, opensSession } = kindOf(event);
-    const broken = `Hookline's relay could not run, so your hooks did not check this. Start VS Code, which repairs it, or delete ${file} to go on without Hookline.`;
-    const gone = `Hookline is no longer installed, so it runs no hooks here. You can delete ${file}.`;
+    const { agent } = this;
+    const { guards, permits, opensSession } = kindOf(event);
+    const dialect = agent.dialectFor(new Caller({}), {});
+    const line = (given: Reply): string =>
+      JSON.stringify(agent.plug.lastResort?.(event, given) ?? dialect.answer(event, given));
+    const undo = agent.plug.registration
+      ? `run "${agent.id} plugin remove ${RELAY_PLUGIN}@${RELAY_PLUGIN}"`
+      : `delete ${this.file}`;
+    const broken = `Hookline's relay could not run, so your hooks did not check this. Start VS Code, which repairs it, or run "hookline connect ${agent.id}". To go on without Hookline, ${undo}.`;
+    const gone = `Hookline is no longer installed, so it runs no hooks here. You can ${undo}.`;
     return relayCommand(agent.id, this.installation, {
-      // Only a tool call can be put to the user.
-      broken: JSON.stringify(permits ? agent.answer(event, reply('ask', broken)) : agent.progress(broken)),
-      uninstalled: JSON.stringify(
-        opensSession ? agent.progress(gone) : agent.answer(event, reply('proceed')),
+      broken: line(
+        guards
+          ? reply(permits && dialect.asks ? 'ask' : 'block', broken)
+          : { ...reply('proceed'), message: broken },
       ),
+      uninstalled: line({ ...reply('proceed'), message: opensSession ? gone : undefined }),
+      aside: agent.plug.hidesReasons && guards && !permits ? broken : undefined,
     });
   }
 }
 
-async function ensure(file: string, content: string | Buffer): Promise<void> {
+/** The files and folders that an agent's connection rests on. */
+export function connectionPlaces(agent: AgentAdapter, places: Places, env: NodeJS.ProcessEnv): string[] {
+  const { plug } = agent;
+  const folder = plug.folder(places, env);
+  return [
+    plug.manifests ? folder : path.join(folder, plug.hooksFile),
+    // It runs a copy.
+    ...(plug.registration ? [path.join(agent.home(places, env), 'plugins', 'cache', RELAY_PLUGIN)] : []),
+  ];
+}
+
+async function holds(file: string, content: string | Buffer): Promise<boolean> {
   const present = await readFile(file).catch(() => undefined);
-  if (!present?.equals(Buffer.from(content))) await writePrivate(file, content);
+  return present?.equals(Buffer.from(content)) ?? false;
+}
+
+async function ensure(file: string, content: string | Buffer): Promise<void> {
+  if (!(await holds(file, content))) await writePrivate(file, content);
 }

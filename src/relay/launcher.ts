@@ -1,7 +1,7 @@
 // What an agent runs to reach the relay. None of it knows anything about hooks.
 import path from 'node:path';
 import { quoteWord } from '../base/text';
-import { type Places, statePath } from '../hooks/places';
+import { findPlaces, type Places, statePath } from '../hooks/places';
 import type { RelayCommand } from './adapter';
 
 export const LAUNCHER = 'launcher.sh';
@@ -11,13 +11,18 @@ export interface Installation {
   places: Places;
   /** Node.js, or the editor's own program, which can act as Node.js. */
   runtime: string;
-  extensionDir: string;
+  /** The extension or package. Once it is gone, so is Hookline. */
+  root: string;
+  /** Holds the built command line. */
+  programDir: string;
 }
 
 /** The lines that the command prints by itself, since it needs none of Hookline's files to tell these apart. */
 interface Fallbacks {
   uninstalled: string;
   broken: string;
+  /** Goes to the agent's own error output with `broken`, where the system allows that. */
+  aside?: string;
 }
 
 export function relayPath({ places }: Installation, name: string): string {
@@ -32,7 +37,9 @@ runtime=${quoteWord(installation.runtime)}
 # An editor update can move its program.
 [ -x "$runtime" ] || runtime=node
 export ${variables.join(' ')}
-exec "$runtime" ${quoteWord(relayPath(installation, 'cli.js'))} relay "$1"
+HOOKLINE_AGENT_PID=$PPID "$runtime" ${quoteWord(relayPath(installation, 'cli.js'))} relay "$1" || exit 1
+trap - EXIT
+exit 0
 `;
 }
 
@@ -42,19 +49,19 @@ export function relayCommand(
   fallbacks: Fallbacks,
 ): RelayCommand {
   // An update changes only the version in the name of the extension's folder.
-  const { extensionDir } = installation;
-  const stem = path.join(
-    path.dirname(extensionDir),
-    path.basename(extensionDir).replace(/(?<=-)\d+\.\d+\.\d+.*$/, ''),
-  );
-  const manifest = `${stem === extensionDir ? '' : '[0-9]*'}/package.json`;
+  const { root } = installation;
+  const stem = path.join(path.dirname(root), path.basename(root).replace(/(?<=-)\d+\.\d+\.\d+.*$/, ''));
+  const manifest = `${stem === root ? '' : '[0-9]*'}/package.json`;
 
   const say = (line: string): string => `printf '%s\\n' ${quoteWord(line)}`;
+  const aside = fallbacks.aside ? `{ ${say(fallbacks.aside)} >>/proc/$PPID/fd/2; } 2>/dev/null; ` : '';
   const sh = [
     `set -- ${quoteWord(stem)}${manifest}`,
     `[ -e "$1" ] || { ${say(fallbacks.uninstalled)}; exit 0; }`,
-    // In a subshell, since sh exits with 2 on a missing or damaged file. An intact one ends in exec, so `exit 1` means damage.
-    `(set -- ${agentId}; . ${quoteWord(relayPath(installation, LAUNCHER))}; exit 1) || ${say(fallbacks.broken)}`,
+    // However the launcher fails, be it missing or damaged, the shell exits with this trap still set.
+    `trap ${quoteWord(`${aside}${say(fallbacks.broken)}; exit 0`)} EXIT`,
+    `set -- ${agentId}`,
+    `. ${quoteWord(relayPath(installation, LAUNCHER))}`,
   ];
 
   const start = [
@@ -77,11 +84,13 @@ export function relayCommand(
 
 /** These make the relay read what the editor reads, whatever the agent's environment is. */
 function variablesOf({ places }: Installation): [name: string, value: string][] {
-  return [
-    ['ELECTRON_RUN_AS_NODE', '1'],
-    ['HOOKLINE_HOME', places.hooklineHome],
-    ['CLAUDE_CONFIG_DIR', places.claudeHome],
-  ];
+  // Set to the usual folder, this one would make a `claude` that a hook starts look for its login elsewhere.
+  const isMoved = places.claudeHome !== findPlaces({}, places.home).claudeHome;
+  return Object.entries({
+    ELECTRON_RUN_AS_NODE: '1',
+    HOOKLINE_HOME: places.hooklineHome,
+    ...(isMoved && { CLAUDE_CONFIG_DIR: places.claudeHome }),
+  });
 }
 
 /** PowerShell takes typographic quotes for quotes too. */

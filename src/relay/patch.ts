@@ -1,4 +1,6 @@
-import type { ToolInput } from '../api';
+import { absolutePath } from '../base/paths';
+import type { Bases } from '../hooks/match/pathRule';
+import type { ClaudeCall } from './translation';
 
 const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)$/;
 const MOVE_HEADER = /^\*\*\* Move to: (.+)$/;
@@ -13,15 +15,19 @@ interface Section {
 }
 
 /** An `apply_patch` text as one Write or Edit for each path that it touches. */
-export function patchCalls(patch: string): { name: string; input: ToolInput }[] {
+export function patchCalls(patch: string, site: Bases): ClaudeCall[] {
   return sectionsOf(patch).flatMap(({ action, file, movedTo, before, after }) => {
     const content = after.map((line) => `${line}\n`).join('');
-    const write = (file_path: string): { name: string; input: ToolInput } => ({
+    const write = (name: string): ClaudeCall => ({
       name: 'Write',
-      input: { file_path, content },
+      input: { file_path: absolutePath(name, site), content },
     });
     if (action === 'Add') return [write(file)];
-    const input = { file_path: file, old_string: before.join('\n'), new_string: after.join('\n') };
+    const input = {
+      file_path: absolutePath(file, site),
+      old_string: before.join('\n'),
+      new_string: after.join('\n'),
+    };
     return [{ name: 'Edit', input }, ...(movedTo === undefined ? [] : [write(movedTo)])];
   });
 }

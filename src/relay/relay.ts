@@ -1,139 +1,239 @@
-import type { Decision, Notice, Outcome } from '../api';
-import { messageOf } from '../base/errors';
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import type { Decision, HookEvent, Notice } from '../api';
+import { messageOf, quietly } from '../base/errors';
 import { gitRootOf } from '../base/git';
-import { isInside, realFolder, realPath, upFrom } from '../base/paths';
+import { absolutePath, isInside, realFolder, realPath, upFrom } from '../base/paths';
 import { visibleText } from '../base/text';
 import { isRecord } from '../base/values';
 import type { Engine } from '../engine/engine';
+import { withAbsolutePath } from '../engine/execute';
 import { warningIn } from '../engine/fold';
 import type { HookSession, HookSessionOptions } from '../engine/session';
-import { isToolEvent, kindOf } from '../hooks/events';
+import { isToolEvent, kindOf, toolOf } from '../hooks/events';
 import { redactOutput } from '../hooks/redact';
+import { hooksOn, rulesOf } from '../hooks/sources/group';
 import { noticeLabel } from '../status/notices';
 import { isSwitchedOff } from '../trust/gate';
-import { type AgentAdapter, objects, type Reply, reply, type Step } from './adapter';
-import { Pending } from './pending';
+import {
+  type AgentAdapter,
+  type Dialect,
+  obeyable,
+  objects,
+  type Reply,
+  reply,
+  type Site,
+  type Step,
+  TIMEOUT_S,
+} from './adapter';
+import type { Caller } from './caller';
+import { RelayedChat } from './chat';
+import { noteEvent } from './lastEvent';
+import { tamperingIn } from './tampering';
+import { textField } from './translation';
+import { RelayedTurn } from './turn';
 
-/** Time to end the running hook and answer, before the agent gives up and lets the call through. */
-const DEADLINE_MARGIN_S = 30;
+/** The share of the agent's patience that hooks get. The rest is for ending them and answering. */
+const HOOKS_SHARE = 0.75;
 /** Proceed outranks allow here, since a call is approved only if every part of it is. */
 const STRONGEST_FIRST: Decision[] = ['halt', 'block', 'ask', 'proceed', 'allow'];
 
 /** What the relay needs of the process that it runs in. */
-interface RelayHost {
+export interface RelayHost {
   engine: Engine;
-  env: NodeJS.ProcessEnv;
+  caller: Caller;
+  cancelled: AbortSignal;
   readPayload(): unknown;
   /** Writes one line of JSON to the agent. */
   send(line: object): void;
-  /** Gives `work` a session, and leaves no hook or file of it behind. */
-  withSession<T>(
-    options: HookSessionOptions,
-    work: (session: HookSession, cancelled: AbortSignal) => Promise<T>,
-  ): Promise<T>;
+  /** Gives `work` a session, and records its runs. */
+  withSession<T>(options: HookSessionOptions, work: (session: HookSession) => Promise<T>): Promise<T>;
 }
 
 /** Answers one event of an agent's. Whatever goes wrong, there is an answer. */
 export async function relay(agent: AgentAdapter, host: RelayHost): Promise<void> {
   const call = new RelayCall(agent, host);
-  const answer = await call.decide().catch((error: unknown) => call.crashed(error));
-  host.send(agent.answer(call.event, answer));
+  const decided = await call.decide().catch((error: unknown) => call.crashed(error));
+  // The launcher answers for a relay that was told to end.
+  if (!host.cancelled.aborted) host.send(call.answerTo(decided));
 }
 
-export function deadlineMs({ timeoutS }: AgentAdapter, env: NodeJS.ProcessEnv): number {
-  const longest = (timeoutS - DEADLINE_MARGIN_S) * 1000;
+export function deadlineMs(agent: AgentAdapter, event: string, env: NodeJS.ProcessEnv): number {
+  const longest = Math.floor((agent.patienceMs?.(event) ?? TIMEOUT_S * 1000) * HOOKS_SHARE);
   const wanted = Math.ceil(Number(env.HOOKLINE_RELAY_DEADLINE_MS));
   return wanted > 0 ? Math.min(wanted, longest) : longest;
 }
 
 class RelayCall {
   /** An event that cannot be read may be a tool call. */
-  event = 'PreToolUse';
-  private readonly deadline: AbortSignal;
+  private event = 'PreToolUse';
+  private dialect: Dialect;
+  private chat?: RelayedChat;
+  private isLate = false;
   /** Kept as they come, since the outcome of an event that was cut short hides them. */
   private readonly refusals: Reply[] = [];
+  private readonly messages: string[] = [];
+  /** The same without what hooks printed, for the model to pass on where the user would see nothing. */
+  private readonly warnings: string[] = [];
 
   constructor(
     private readonly agent: AgentAdapter,
     private readonly host: RelayHost,
   ) {
-    this.deadline = AbortSignal.timeout(deadlineMs(agent, host.env));
+    this.dialect = agent.dialectFor(host.caller, {});
   }
 
   async decide(): Promise<Reply> {
     const { agent, host } = this;
-    const { places, loader } = host.engine;
+    const { engine, caller } = host;
     const payload = host.readPayload();
     if (!isRecord(payload)) throw new Error('The event is not an object.');
-    const { event, sessionId, ...said } = agent.identify(payload);
-    this.event = event;
-    const cwd = realFolder(said.cwd);
-    const folder = projectFolder(cwd, host.engine);
-    const steps = agent.translate(payload, { cwd, folder, home: places.home });
+    this.dialect = agent.dialectFor(caller, payload);
+    const { event, sessionId, ...said } = this.dialect.identify(payload);
+    this.event = event ?? '';
+    if (event === undefined) return reply('proceed');
+    noteEvent(engine.places, agent, event);
 
-    const { opensSession, endsTurn, closesSession, guards, permits } = kindOf(event);
-    if (opensSession)
-      for (const caveat of loader.groups(folder).flatMap((group) => agent.caveatOn(group) ?? []))
-        this.show(caveat);
+    const id = textField(sessionId) || randomUUID();
+    const chat = (this.chat = new RelayedChat(engine.places, agent.name, id));
+    const cwd = realPath(absolutePath(textField(said.cwd), { cwd: process.cwd(), home: engine.places.home }));
+    // A call may run anywhere, and must still pass the guards of the project that the chat is about.
+    if (!isToolEvent(event) && chat.get('start') === undefined) chat.set('start', cwd);
+    const start = chat.get('start') ?? realFolder(cwd);
+    const place = {
+      cwd,
+      start,
+      folder: projectFolder(start, engine),
+      home: engine.places.home,
+      caller,
+      chat,
+    };
+
+    let steps: Step[] = [];
+    // The agent's own hooks never see a call as it has been rewritten here.
+    const isAsSent = (now: HookEvent): boolean => steps.some((step) => sameInput(step.event, now, cwd));
     const options: HookSessionOptions = {
       agent: agent.name,
-      folder,
+      folder: place.folder,
       cwd,
-      resume: sessionId,
-      leavesToAgent: (...hooks) => agent.leavesToAgent(...hooks),
+      resume: id,
+      memory: chat,
+      runsItself(placed, now) {
+        const itself = agent.runsItself?.(placed, place, now);
+        return itself && now && !isAsSent(now) ? 'maybe' : itself;
+      },
       onNotice: (notice) => this.notice(notice),
-      onStatus: (message) => this.show(message),
+      onStatus: (message) => this.dialect.progress && this.show(message),
     };
-    return host.withSession(options, async (session, cancelled) => {
-      const pending = new Pending(places, session.id);
-      // A Stop gate must not send the model back to a turn that a hook has ended.
-      if (!isToolEvent(event) && pending.takeHalt() && endsTurn) return reply('proceed');
-      const result = await this.fireAll(steps, session, AbortSignal.any([cancelled, this.deadline]));
-      if (result.decision === 'halt' && isToolEvent(event))
-        await pending.markHalted().catch((error) => this.show(messageOf(error)));
-      // Waiting reminders stay for later if they would force another step, or be dropped with a blocked prompt.
-      const takesReminders = closesSession || !(endsTurn || (guards && !permits && objects(result)));
-      return takesReminders
-        ? { ...result, context: [...pending.takeReminders(), ...result.context] }
-        : result;
-    });
+    try {
+      return await host.withSession(options, async (session) => {
+        const isHeard = (name: string): boolean =>
+          session.sharesTranscript() || session.groupsFor().some((group) => hooksOn(group, name).length > 0);
+        const site = { ...place, isHeard };
+        steps = await this.dialect.translate(payload, site);
+        const result = await this.fireAll(steps, session, site);
+        if (kindOf(event).opensSession) passOnVariables(session, caller);
+        return result;
+      });
+    } finally {
+      if (kindOf(event).closesSession || id !== sessionId) chat.end();
+    }
   }
 
   crashed(error: unknown): Reply {
+    const { id, name } = this.agent;
     return this.unchecked(
-      `Hookline could not run your hooks: ${messageOf(error)} If this goes on, run "Hookline: Disconnect ${this.agent.name}" in VS Code.`,
+      `Hookline could not run your hooks: ${messageOf(error)} If this goes on, run "hookline disconnect ${id}", or "Hookline: Disconnect ${name}" in VS Code.`,
     );
   }
 
-  private async fireAll(steps: Step[], session: HookSession, signal: AbortSignal): Promise<Reply> {
-    const parts: Reply[] = [];
-    for (const step of steps) {
-      // Matching cannot be relied on for a call that was not translated, so any hook on the event counts.
-      const listeners = step.fault ? session.plan(step.event).hooks : [];
-      if (step.fault && listeners.some(({ reason }) => !isSwitchedOff(reason)))
-        parts.push(this.unchecked(step.fault));
-      const outcome = await session.fire(step.event, signal);
-      if (this.deadline.aborted)
-        return this.unchecked(
-          `Your hooks did not finish in the time that ${this.agent.name} allows, so Hookline ended them.`,
-        );
-      parts.push(this.replyTo(step, outcome));
-      if (signal.aborted) break;
-    }
-    return combine(parts);
+  answerTo(decided: Reply): object {
+    const { event, dialect, agent, chat, messages } = this;
+    const given = obeyable(decided, event, agent, dialect);
+    const { guards, permits, endsTurn, closesSession } = kindOf(event);
+    const dropsPrompt = guards && !permits && objects(given);
+    const message = messages.join('\n') || undefined;
+
+    const unseen = [message, dropsPrompt && this.worded(`The prompt was blocked: ${given.reason}`)]
+      .filter(Boolean)
+      .join('\n');
+    if (dialect.hidesMessages && unseen && !this.host.caller.tell(unseen) && !closesSession)
+      chat?.addReminders(this.warnings.map((text) => `The user cannot see this here, so tell them. ${text}`));
+
+    // A reminder waits if it would force another step or be dropped, and for an answer that can carry it.
+    const carries = dialect.takesContext.includes(event) && !dropsPrompt;
+    const joinsReason = endsTurn || (permits && (given.decision === 'block' || given.decision === 'halt'));
+    if (!carries && !joinsReason && !dropsPrompt && !closesSession) chat?.addReminders(given.context);
+    const context = carries
+      ? [...(chat?.takeReminders() ?? []), ...given.context]
+      : joinsReason
+        ? given.context
+        : [];
+    return dialect.answer(event, { ...given, context, message });
   }
 
-  private replyTo(step: Step, { decision, reason, context, updatedInput }: Outcome): Reply {
-    const given = { decision, reason, context, args: updatedInput ? step.toArgs?.(updatedInput) : undefined };
-    if (given.args || !updatedInput) return given;
-    const unused = `A hook rewrote this call in a way that ${this.agent.name} cannot take. Approving runs the original call.`;
-    return combine([given, reply('ask', unused)]);
+  private async fireAll(steps: Step[], session: HookSession, site: Site): Promise<Reply> {
+    const { agent, host } = this;
+    const deadline = new AbortController();
+    const timer = setTimeout(
+      () => ((this.isLate = true), deadline.abort()),
+      deadlineMs(agent, this.event, host.caller.env),
+    );
+    const signal = AbortSignal.any([host.cancelled, deadline.signal]);
+    const turn = new RelayedTurn(site.chat);
+    const parts: Reply[] = [];
+    try {
+      for (const step of steps) {
+        if (signal.aborted || (step.implied && this.refusals.length > 0)) break;
+        parts.push(turn.before(step.event) ?? (await this.fire(step, session, site, turn, signal)));
+      }
+    } finally {
+      clearTimeout(timer);
+    }
+    return this.isLate
+      ? this.unchecked(
+          `Your hooks did not finish in the time that ${agent.name} allows, so Hookline ended them.`,
+        )
+      : combine(parts);
+  }
+
+  private async fire(
+    step: Step,
+    session: HookSession,
+    site: Site,
+    turn: RelayedTurn,
+    signal: AbortSignal,
+  ): Promise<Reply> {
+    const { event, fault } = step;
+    const outcome = await session.fire(event, signal);
+    const { decision, reason, context, updatedInput } = outcome;
+    const args = updatedInput ? step.toArgs?.(updatedInput) : undefined;
+    const final = (args ? { ...event, tool_input: updatedInput } : event) as HookEvent;
+    const parts: Reply[] = [{ decision, reason, context, args }];
+
+    if (updatedInput && !args)
+      parts.push(
+        reply(
+          'ask',
+          `A hook rewrote this call in a way that ${this.agent.name} cannot take, so only the original could run.`,
+        ),
+      );
+    // Matching cannot be relied on for such a call, so any guard of the event counts.
+    if (fault && isGuarded(event, session)) parts.push(this.unchecked(fault));
+    const tampering =
+      kindOf(event).permits && tamperingIn(final, site, session.groupsFor(), this.host.engine.places);
+    if (tampering) parts.push(tampering);
+
+    const { message, ...result } = turn.after(final, combine(parts), session.lapsesIn(outcome));
+    if (message) this.show(message, message);
+    return result;
   }
 
   /** For hooks that could not do their work. A step that is still ahead needs the user's word. */
   private unchecked(cause: string): Reply {
     const { guards } = kindOf(this.event);
-    if (!guards) this.show(cause);
+    if (!guards) this.show(cause, cause);
     return combine([...this.refusals, guards ? reply('ask', cause) : reply('proceed')]);
   }
 
@@ -141,13 +241,29 @@ class RelayCall {
     const { kind, text, hook } = notice;
     if (kind === 'block' || kind === 'halt') this.refusals.push(reply(kind, text));
     // The other kinds reach the agent in the answer.
-    const shown = kind === 'halt' || warningIn(notice) !== undefined;
-    if (shown && !this.deadline.aborted)
-      this.show(`${noticeLabel(notice)}${hook ? ` (${hook.command})` : ''}: ${text}`);
+    if (this.isLate || (kind !== 'halt' && warningIn(notice) === undefined)) return;
+    const label = `${noticeLabel(notice)}${hook ? ` (${hook.command})` : ''}`;
+    const advice =
+      kind === 'withheld'
+        ? ' To review, run "hookline trust" in a terminal, or open the folder in VS Code.'
+        : '';
+    const warning =
+      kind === 'withheld' || !hook
+        ? text + advice
+        : kind === 'message' || kind === 'halt'
+          ? undefined
+          : label;
+    this.show(`${label}: ${text}${advice}`, warning);
   }
 
-  private show(text: string): void {
-    this.host.send(this.agent.progress(`Hookline: ${visibleText(redactOutput(text))}`));
+  private show(text: string, warning?: string): void {
+    if (warning) this.warnings.push(this.worded(warning));
+    if (this.dialect.progress) this.host.send(this.dialect.progress(this.worded(text)));
+    else this.messages.push(this.worded(text));
+  }
+
+  private worded(text: string): string {
+    return `Hookline: ${visibleText(redactOutput(text))}`;
   }
 }
 
@@ -160,6 +276,29 @@ function combine(parts: Reply[]): Reply {
     context: [...new Set(parts.flatMap(({ context }) => context))],
     args: parts.find(({ args }) => args)?.args,
   };
+}
+
+function isGuarded(event: HookEvent, session: HookSession): boolean {
+  const groups = session.groupsFor(event);
+  return (
+    session
+      .plan(event, groups)
+      .hooks.some(({ reason }) => !isSwitchedOff(reason) && reason !== 'untrusted') ||
+    (kindOf(event).permits === true && groups.some((group) => rulesOf(group).length > 0))
+  );
+}
+
+function sameInput(sent: HookEvent, now: HookEvent, cwd: string): boolean {
+  return isDeepStrictEqual(
+    withAbsolutePath(toolOf(sent)?.tool_input ?? {}, cwd),
+    toolOf(now)?.tool_input ?? {},
+  );
+}
+
+/** What SessionStart hooks have written for later commands, if the agent takes such a file. */
+function passOnVariables({ files }: HookSession, { env }: Caller): void {
+  const written = quietly(() => readFileSync(files.envFile));
+  if (written?.length && env.CLAUDE_ENV_FILE) appendFileSync(env.CLAUDE_ENV_FILE, written);
 }
 
 /** The project that the agent works in: the nearest known folder, else the git root, else `cwd` itself. */

@@ -2,9 +2,9 @@
 import type { EventTrace } from '../engine/engine';
 import type { HookReason } from '../engine/plan';
 import { errorFinder } from '../hooks/checks/problems';
-import { isFired, isToolEvent } from '../hooks/events';
+import { EVENTS, isFired, isToolEvent } from '../hooks/events';
 import type { Hook, Problem } from '../hooks/hook';
-import { compileMatcher, CORE_TOOLS } from '../hooks/match/matcher';
+import { compileMatcher, CORE_TOOLS, sameName } from '../hooks/match/matcher';
 import { faultOfRule, type PermissionRule } from '../hooks/match/rules';
 import { type Group, hooksOf, type PlacedHook, rulesOf } from '../hooks/sources/group';
 import { faultMessage } from '../trust/decisions';
@@ -23,6 +23,18 @@ export interface HookStatus {
   inFullAccess?: boolean;
 }
 
+/** An agent's events, and its tools besides the usual ones. */
+export interface EventSource {
+  events: readonly string[];
+  tools: readonly string[];
+}
+
+/** It has no subagents, and drops old turns instead of compacting them. */
+const OWN_AGENT: EventSource = {
+  events: EVENTS.filter((event) => !/Subagent|Compact/.test(event)),
+  tools: [],
+};
+
 /** Where the hooks are looked at from. */
 interface Viewpoint {
   gate: Gate;
@@ -30,14 +42,14 @@ interface Viewpoint {
   /** The open folders. */
   folders: readonly string[];
   problems: readonly Problem[];
-  /** The tools that some agent has, besides those of `@hookline`. */
-  tools: readonly string[];
+  /** What fires events here, besides `@hookline`. */
+  agents: readonly EventSource[];
   /** Why nothing can run here at all, if there is a reason. */
   restriction?: string;
   /** The open chats, some of which may run more than is trusted. */
   chats?: readonly ChatTrust[];
-  /** Trouble with the connected agents. */
-  agentAlerts?: string[];
+  /** Why connected agents would not call the relay. */
+  agentFaults?: string[];
 }
 
 export interface RuleStatus {
@@ -58,7 +70,7 @@ export interface Status {
   lossCount: number;
 }
 
-type Reason = HookReason | 'not-fired' | 'problem' | 'no-tool';
+type Reason = HookReason | 'not-fired' | 'problem' | 'no-event' | 'no-tool';
 
 /** `atEvent` says why a hook did not run at some event. */
 const REASONS: Record<Reason, (placed: PlacedHook) => HookStatus & { atEvent: string }> = {
@@ -91,6 +103,11 @@ const REASONS: Record<Reason, (placed: PlacedHook) => HookStatus & { atEvent: st
     atEvent: `No event reached it: Hookline does not fire ${hook.event}.`,
   }),
   problem: () => ({ state: 'broken', badge: 'Has a problem', atEvent: 'It has a problem.' }),
+  'no-event': () => ({
+    state: 'idle',
+    badge: 'No connected agent has this event',
+    atEvent: 'No agent has its event.',
+  }),
   'no-tool': () => ({
     state: 'idle',
     badge: 'No connected agent has this tool',
@@ -115,14 +132,14 @@ export function statusFrom({
   groups,
   folders,
   problems,
-  tools,
+  agents,
   restriction,
   chats = [],
-  agentAlerts = [],
+  agentFaults = [],
 }: Viewpoint): Status {
   const { runHooks, fault } = gate.decisions;
   const errorIn = errorFinder(problems);
-  const available = new Set([...CORE_TOOLS, ...tools].map((name) => name.toLowerCase()));
+  const sources = [OWN_AGENT, ...agents];
 
   const statuses = groups.flatMap((group) => {
     const ordinary = chatFoldersOf(group, folders).map((folder) => gate.holdsIn({ folder }));
@@ -132,7 +149,7 @@ export function statusFrom({
       if (hold || restriction) return hold ?? 'untrusted';
       if (!isFired(placed.hook.event)) return 'not-fired';
       if (errorIn(placed.hook)) return 'problem';
-      return namesOnlyMissingTools(placed.hook, available) ? 'no-tool' : 'ran';
+      return idleReason(placed.hook, sources) ?? 'ran';
     };
     return hooksOf(group).map((placed): [PlacedHook, HookStatus] => {
       const { state, badge, approvable } = REASONS[reasonFor(placed)](placed);
@@ -142,7 +159,7 @@ export function statusFrom({
     });
   });
 
-  const faults = [...agentAlerts, ...(fault === undefined ? [] : [faultMessage(fault)])];
+  const faults = [...agentFaults, ...(fault === undefined ? [] : [faultMessage(fault)])];
   const broken = problems.filter(({ severity, dropsHooks }) => severity === 'error' || dropsHooks);
   return {
     runHooks,
@@ -191,10 +208,20 @@ function hasLostGuards(group: Group, gate: Gate): boolean {
   return isEmptied || liftedRules(group, gate.decisions).length > 0;
 }
 
-function namesOnlyMissingTools({ event, matcher: text }: Hook, available: Set<string>): boolean {
+/** Why none of these agents will ever call the hook. */
+export function idleReason(
+  { event, matcher: text }: Hook,
+  agents: readonly EventSource[],
+): 'no-event' | 'no-tool' | undefined {
+  if (!agents.some(({ events }) => events.includes(event))) return 'no-event';
   const matcher = compileMatcher(text);
   // Any agent may have an MCP server that Hookline has not heard of.
   const isAvailable = (name: string): boolean =>
-    name.startsWith('mcp__') || available.has(name.toLowerCase());
-  return isToolEvent(event) && matcher.kind === 'names' && !matcher.names.some(isAvailable);
+    name.startsWith('mcp__') ||
+    [CORE_TOOLS, ...agents.map(({ tools }) => tools)].some((tools) =>
+      tools.some((tool) => sameName(tool, name)),
+    );
+  return isToolEvent(event) && matcher.kind === 'names' && !matcher.names.some(isAvailable)
+    ? 'no-tool'
+    : undefined;
 }

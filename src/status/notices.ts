@@ -1,7 +1,10 @@
 import type { HookEvent, Notice } from '../api';
 import { cut } from '../base/text';
 import { kindOf, toolOf } from '../hooks/events';
+import { MAX_FORCED_STEPS } from '../hooks/limits';
 import { redactOutput } from '../hooks/redact';
+
+export const FORCED_TOO_OFTEN = `A Stop hook sent the model back ${MAX_FORCED_STEPS} times in a row and still objects. The turn ends here.`;
 
 /** How a notice is introduced, wherever it is shown. */
 export function noticeLabel({ kind, hook }: Notice): string {

@@ -6,7 +6,7 @@ import { folderKey, type Group, hooksOf, type PlacedHook, rulesOf, standsFor } f
 import type { CheckedScript } from './code/approved';
 import { MISSING } from './code/disk';
 import { bytesOf } from './code/watch';
-import { type Decisions, MASTER_SWITCH, subKey, switchOf } from './decisions';
+import { type Decisions, MASTER_SWITCH, subKey, switchOf, transcriptSwitch } from './decisions';
 import { fileSignature, grantOf } from './fingerprint';
 import type { Gate } from './gate';
 import { liftedRules } from './lapses';
@@ -82,6 +82,10 @@ export class Approvals {
 
   setRunHooks(on: boolean): Promise<void> {
     return this.store.decide({ switches: { [MASTER_SWITCH]: on } });
+  }
+
+  shareTranscript(groupKey: string, on: boolean): Promise<void> {
+    return this.store.decide({ switches: { [transcriptSwitch(groupKey)]: on } });
   }
 
   setSwitch(placed: PlacedHook, on: boolean): Promise<void> {

@@ -52,6 +52,10 @@ export function switchOf(hookId: string): string {
   return hookId.split('@')[0] ?? hookId;
 }
 
+export function transcriptSwitch(groupKey: string): string {
+  return subKey(groupKey, 'transcript');
+}
+
 function keyInMainCheckout(groupKey: string): string[] {
   const [, kind, place = ''] = /^(folder|plugin):(.*)$/s.exec(groupKey) ?? [];
   const root = path.isAbsolute(place) ? gitRootOf(place) : undefined;
@@ -89,6 +93,16 @@ export class Decisions {
 
   isOn(hookId: string): boolean {
     return this.records.switches[switchOf(hookId)]?.value ?? true;
+  }
+
+  /** Whether the group's hooks get the chat's transcript, by the setting or by a choice for them alone. */
+  sharesTranscript(groupKey: string): boolean {
+    return (
+      this.settings.shareTranscript ||
+      this.keysOf(groupKey).some(
+        (key) => this.unrevoked(groupKey, this.records.switches[transcriptSwitch(key)])?.value,
+      )
+    );
   }
 
   /** The group's key, and in a worktree that of the same group in the main checkout, whose decisions it shares. */

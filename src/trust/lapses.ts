@@ -11,7 +11,7 @@ import type { HookSummary } from './records';
 
 /** A guard that was active and now cannot run. */
 export interface Lapse {
-  guard: Pick<HookSummary, 'event' | 'matcher' | 'condition' | 'label' | 'guard'>;
+  guard: Pick<HookSummary, 'event' | 'matcher' | 'condition' | 'label' | 'guard'> & { signature?: string };
   file: string;
   reason: WithheldHook['reason'];
   /** Why, as the end of a sentence. */

@@ -56,7 +56,7 @@ const records = v.object({
   revocations: table(v.literal(true)),
   /** By group and script: the hashes of its approved contents, newest first. */
   scripts: table(v.array(v.string())),
-  /** By hook id, and `all` for the master switch. */
+  /** By hook id, `all` for the master switch, and by group for its share of the transcript. */
   switches: table(v.boolean()),
   /** By group and file. */
   rosters: table(roster),

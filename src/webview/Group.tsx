@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { count, timeLabel } from '../base/text';
-import { Button, Disclosure, Icon } from './controls';
+import { Button, Disclosure, Icon, Link } from './controls';
 import { FileRow } from './FileRow';
 import { HookRow } from './HookRow';
 import { send } from './host';
@@ -22,6 +22,7 @@ export function Group({ group, hooks, state, filtering }: Props): VNode {
       <h2>{group.title}</h2>
       <p class="hint">{group.where}</p>
       {group.trust && <TrustRow group={group} trust={group.trust} />}
+      {group.transcript && <TranscriptRow groupKey={group.key} shared={group.transcript === 'shared'} />}
       {!filtering && (
         <ul class="files">
           {group.files.map((file) => (
@@ -63,9 +64,6 @@ function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNo
       <div class="callout-text">
         <strong>{trust.label}</strong>
         <p class="hint">{`${trust.hint} ${since}`}</p>
-        {trust.agentNotes.map((note) => (
-          <p class="hint">{note}</p>
-        ))}
       </div>
       <div class="actions">
         {trust.reviewLabel && (
@@ -78,5 +76,21 @@ function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNo
         )}
       </div>
     </div>
+  );
+}
+
+function TranscriptRow({ groupKey, shared }: { groupKey: string; shared: boolean }): VNode {
+  return (
+    <p class="with-icon transcript">
+      <Icon name={shared ? 'info' : 'warning'} />
+      <span>
+        {shared
+          ? "These hooks get the chat's transcript."
+          : "Hooks here read the chat's transcript, and get none."}{' '}
+        <Link onClick={() => send({ type: 'shareTranscript', groupKey, on: !shared })}>
+          {shared ? 'Stop sharing' : 'Share it with this group'}
+        </Link>
+      </span>
+    </p>
   );
 }

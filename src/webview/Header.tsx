@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { count, cut, timeLabel } from '../base/text';
 import { endingOf, isFailure } from '../history/runs';
+import { Agents } from './Agents';
 import { Icon, type IconName, Link, Switch } from './controls';
 import { send } from './host';
 import type { Overview } from './protocol';
@@ -23,8 +24,7 @@ const TALLIES: [state: string, icon: IconName][] = [
 
 /** The master switch, and at a glance: what is active, what is withheld and what failed last. */
 export function Header({ overview, state, onFilter }: Props): VNode {
-  const { runHooks, agents, alerts, problemCount, problems } = overview;
-  const { activity } = state;
+  const { runHooks, alerts, problemCount, problems } = overview;
   const master = useMemo(() => ({ on: runHooks }), [overview]);
   const hooks = Object.values(state.hooks);
   const [failure] = hooks
@@ -44,28 +44,11 @@ export function Header({ overview, state, onFilter }: Props): VNode {
         {runHooks
           ? 'Hooks run when something happens in an AI chat. While this is off, no hook runs in any session.'
           : 'Off: no hook runs in any session.'}
-        {agents.map(
-          ({ name, runsSomeItself }) =>
-            runsSomeItself && ` ${name} runs some hooks by itself, whatever this says.`,
-        )}
+        {!runHooks &&
+          hooks.some(({ runBy }) => runBy.length > 0) &&
+          ' Agents still run those that they load by themselves.'}
       </p>
-      {activity && (
-        <p class="hint">
-          In force in {activity.agents.join(', ')} and extensions that use Hookline.{' '}
-          {agents.map(({ name, connected }) => (
-            <>
-              {name} is {connected ? 'connected' : 'not connected'} (
-              <Link onClick={() => send({ type: 'connect', agent: name, on: !connected })}>
-                {connected ? 'Disconnect' : `Connect ${name}`}
-              </Link>
-              ).{' '}
-            </>
-          ))}
-          {activity.lastEvent
-            ? `Last event: ${activity.lastEvent.label}, ${timeLabel(activity.lastEvent.at)}.`
-            : 'No event has arrived yet.'}
-        </p>
-      )}
+      <Agents agents={state.agents} />
       {alerts.map((alert) => (
         <p class="callout warning" role="alert">
           <Icon name="warning" />

@@ -62,6 +62,9 @@ function Row({ groupKey, hook, runs = [], test }: Props): VNode {
       )}
       <HookSummary hook={hook} footer={footer}>
         {status.badge && <Badge tone={TONES[status.state]}>{status.badge}</Badge>}
+        {hook.runBy.map((agent) => (
+          <Badge>{agent}</Badge>
+        ))}
         {status.approvable && (
           <Link onClick={() => send({ type: 'review', groupKey })}>Review the change</Link>
         )}

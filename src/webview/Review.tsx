@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { Button } from './controls';
+import { Button, Icon } from './controls';
 import { Diff } from './Diff';
 import { FileTree } from './FileTree';
 import { HookSummary } from './HookSummary';
@@ -31,6 +31,12 @@ export function Review({ review, contents }: { review: ReviewView; contents: Sta
       </h1>
       <p>{review.body}</p>
       <p class="hint">{review.coverage}</p>
+      {review.alerts.map((alert) => (
+        <p class="callout warning">
+          <Icon name="error" />
+          <span>{alert}</span>
+        </p>
+      ))}
 
       {(hookChanges.length > 0 || (isChange && scripts)) && (
         <section>

@@ -31,6 +31,8 @@ const hookView = v.object({
   on: v.optional(v.boolean()),
   status: hookStatus,
   testable: v.boolean(),
+  /** The agents that run it by themselves, outside Hookline's trust and switches. */
+  runBy: v.array(text),
 });
 
 const fileView = v.object({
@@ -53,7 +55,6 @@ const trustView = v.object({
   /** The user has something to decide. */
   waits: v.boolean(),
   canStop: v.boolean(),
-  agentNotes: v.array(text),
 });
 
 const groupView = v.object({
@@ -62,6 +63,8 @@ const groupView = v.object({
   where: text,
   collapsed: v.boolean(),
   trust: v.optional(trustView),
+  /** Set if its hooks read the transcript, or have been given it alone. */
+  transcript: v.optional(v.picklist(['wanted', 'shared'])),
   files: v.array(fileView),
   hookIds: v.array(text),
 });
@@ -76,7 +79,6 @@ const problemView = v.object({
 
 const overview = v.object({
   runHooks: v.boolean(),
-  agents: v.array(v.object({ name: text, connected: v.boolean(), runsSomeItself: v.boolean() })),
   alerts: v.array(text),
   groups: v.array(groupView),
   problemCount: v.number(),
@@ -84,9 +86,14 @@ const overview = v.object({
   lastGoodScan: v.optional(v.number()),
 });
 
-const activityView = v.object({
-  agents: v.array(text),
-  lastEvent: v.optional(v.object({ at: v.number(), label: text })),
+const agentView = v.object({
+  name: text,
+  state: v.picklist(['active', 'idle', 'off', 'broken']),
+  label: text,
+  causes: v.optional(v.array(text)),
+  last: v.optional(v.object({ at: v.number(), event: text })),
+  /** Absent for what runs inside the editor. */
+  connection: v.optional(v.object({ connected: v.boolean(), terms: text })),
 });
 
 const version = { at: v.number(), hash: text };
@@ -107,6 +114,7 @@ const reviewView = v.object({
   /** The label of the button that approves. Absent if nothing waits for approval. */
   action: optionalText,
   coverage: text,
+  alerts: v.array(text),
   isChange: v.boolean(),
   hookChanges: v.array(fileChange),
   /** About the files. */
@@ -127,7 +135,8 @@ export const toPanel = v.variant('type', [
   /** `hooks` has only those that are new or changed. */
   message('overview', { overview, hooks: v.array(hookView) }),
   /** `runs` has only the hooks whose runs changed. */
-  message('activity', { activity: activityView, runs: v.record(text, v.array(storedRun)) }),
+  message('activity', { runs: v.record(text, v.array(storedRun)) }),
+  message('agents', { agents: v.array(agentView) }),
   message('versions', { file: text, versions: v.array(versionView), failure: optionalText }),
   /** Opens a hook's test. */
   message('sample', { hookId: text, sample: text }),
@@ -146,6 +155,7 @@ export const toHost = v.variant('type', [
   message('stopTrusting', { groupKey: text }),
   message('runHooks', { on: v.boolean() }),
   message('switch', { hookId: text, on: v.boolean() }),
+  message('shareTranscript', { groupKey: text, on: v.boolean() }),
   message('openHook', { hookId: text }),
   message('openFile', { file: text, line: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))) }),
   message('history', { file: text }),
@@ -163,7 +173,7 @@ export const toHost = v.variant('type', [
 export type ToPanel = v.InferOutput<typeof toPanel>;
 export type ToHost = v.InferOutput<typeof toHost>;
 export type Overview = v.InferOutput<typeof overview>;
-export type ActivityView = v.InferOutput<typeof activityView>;
+export type AgentView = v.InferOutput<typeof agentView>;
 export type GroupView = v.InferOutput<typeof groupView>;
 export type TrustView = v.InferOutput<typeof trustView>;
 export type FileView = v.InferOutput<typeof fileView>;

@@ -1,6 +1,6 @@
 import type { StoredRun } from '../history/runs';
 import type {
-  ActivityView,
+  AgentView,
   FileChangeView,
   HookView,
   Overview,
@@ -23,7 +23,7 @@ export interface TestState {
 /** A hook or a list of runs keeps its object until it changes, which is how its row knows not to redraw. */
 export interface State {
   overview?: Overview;
-  activity?: ActivityView;
+  agents: AgentView[];
   review?: ReviewView;
   /** Of the review's files that have been opened, by their place in its list. */
   contents: Record<number, FileChangeView['lines']>;
@@ -33,7 +33,7 @@ export interface State {
   tests: Record<string, TestState>;
 }
 
-export const NO_STATE: State = { contents: {}, hooks: {}, runs: {}, histories: {}, tests: {} };
+export const NO_STATE: State = { agents: [], contents: {}, hooks: {}, runs: {}, histories: {}, tests: {} };
 
 export function apply(state: State, message: ToPanel): State {
   switch (message.type) {
@@ -49,7 +49,9 @@ export function apply(state: State, message: ToPanel): State {
       };
     }
     case 'activity':
-      return { ...state, activity: message.activity, runs: { ...state.runs, ...message.runs } };
+      return { ...state, runs: { ...state.runs, ...message.runs } };
+    case 'agents':
+      return { ...state, agents: message.agents };
     case 'versions':
       return { ...state, histories: { ...state.histories, [message.file]: message } };
     case 'sample':

@@ -1,9 +1,8 @@
 // The real agents, run offline against a scripted model.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { text } from 'node:stream/consumers';
 import { startModel, type Step } from './modelServer';
 import {
   anthropic,
@@ -28,7 +27,8 @@ export interface RealAgent {
   write(file: string, content: string): Reply;
   /** Replaces one whole line. */
   edit(file: string, from: string, to: string): Reply;
-  subagent(prompt: string): Reply;
+  /** The steps in which it gives a task to a subagent that takes `steps`, and waits for that. */
+  delegation(prompt: string, steps: Reply[]): Step[];
 }
 
 const PEERS = path.join(ROOT, 'test/peers/node_modules');
@@ -55,9 +55,10 @@ export const claude: RealAgent = {
   read: (file_path) => ['Read', { file_path }],
   write: (file_path, content) => ['Write', { file_path, content }],
   edit: (file_path, old_string, new_string) => ['Edit', { file_path, old_string, new_string }],
-  subagent: (prompt) => [
-    'Agent',
-    { prompt, description: 'help', subagent_type: 'general-purpose', run_in_background: false },
+  delegation: (prompt, steps) => [
+    ['Agent', { prompt, description: 'help', subagent_type: 'general-purpose', run_in_background: false }],
+    ...steps,
+    'helped',
   ],
 };
 
@@ -82,9 +83,10 @@ export const copilot: RealAgent = {
   read: (path) => ['view', { path }],
   write: (path, file_text) => ['create', { path, file_text }],
   edit: (path, old_str, new_str) => ['edit', { path, old_str, new_str }],
-  subagent: (prompt) => [
-    'task',
-    { prompt, name: 'help', description: 'help', agent_type: 'general-purpose' },
+  delegation: (prompt, steps) => [
+    ['task', { prompt, name: 'help', description: 'help', agent_type: 'general-purpose' }],
+    ...steps,
+    'helped',
   ],
 };
 
@@ -117,7 +119,20 @@ export const codex: RealAgent = {
   read: (file) => codex.shell(`cat '${file}'`),
   write: (file, content) => ['apply_patch', patch(`*** Add File: ${file}`, `+${content.trimEnd()}`)],
   edit: (file, from, to) => ['apply_patch', patch(`*** Update File: ${file}`, '@@', `-${from}`, `+${to}`)],
-  subagent: (message) => ['spawn_agent', { message }, 'multi_agent_v1'],
+  delegation(message, steps) {
+    // The two ask the model side by side.
+    const waiting = (body) => [
+      ['wait_agent', { targets: [/agent_id\\":\\"([\w-]+)/.exec(body)[1]] }, 'multi_agent_v1'],
+    ];
+    const [own, helper] = [[], [...steps, 'helped']];
+    const next = (body) =>
+      /"name":"spawn_agent","/.test(body) && body.includes('nickname')
+        ? own.push(1) === 1
+          ? waiting(body)[0]
+          : 'done'
+        : helper.shift();
+    return [['spawn_agent', { message }, 'multi_agent_v1'], ...Array(steps.length + 3).fill(next)];
+  },
 };
 
 export const gemini: RealAgent = {
@@ -151,7 +166,11 @@ export const gemini: RealAgent = {
     'replace',
     { file_path, old_string, new_string, instruction: 'edit' },
   ],
-  subagent: (prompt) => ['invoke_agent', { agent_name: 'generalist', prompt }],
+  delegation: (prompt, steps) => [
+    ['invoke_agent', { agent_name: 'generalist', prompt }],
+    ...steps,
+    ['complete_task', { result: { response: 'helped' } }],
+  ],
 };
 
 export const REAL_AGENTS = [claude, copilot, codex, gemini];
@@ -166,17 +185,17 @@ export async function runAgent(
   const { url, requests, close } = await startModel(agent.protocol, steps);
   const launch = agent.launch(home, url);
   const [program, ...args] = edit(launch.command);
+  // A file, since a hook can open that again, as it can a terminal.
+  const log = path.join(scratchDir('output'), 'log');
+  const output = openSync(log, 'a');
   const child = spawn(program, args, {
     cwd: folder,
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: ['ignore', output, output],
     timeout: 100_000,
     env: cleanEnv(home, { PATH: AGENTS_PATH, ...launch.env, ...env }),
   });
-  const [stdout, stderr] = await Promise.all([
-    text(child.stdout),
-    text(child.stderr),
-    once(child, 'close'),
-  ]).finally(close);
+  closeSync(output);
+  await once(child, 'close').finally(close);
   const seen = requests.length > 0 ? JSON.stringify(agent.conversation(requests.at(-1))) : '';
-  return { shown: stdout + stderr, requests, seen };
+  return { shown: readFileSync(log, 'utf8'), requests, seen };
 }

@@ -4,7 +4,11 @@ import { cli } from './cli';
 /** Sends one event as Copilot would. Gives the answer, and the text of the progress lines before it. */
 export async function relay(world, event: object | string) {
   const payload = typeof event === 'string' ? event : { session_id: 'one', cwd: world.folder, ...event };
-  const { code, stdout } = await cli(world, ['relay', 'copilot'], payload);
+  const { code, stdout } = await cli(
+    { ...world, env: { ...world.env, COPILOT_CLI: '1' } },
+    ['relay', 'copilot'],
+    payload,
+  );
   assert.equal(code, 0);
   const lines = stdout
     .trim()

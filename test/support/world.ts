@@ -1,3 +1,4 @@
+import { Inbox } from '../../src/history/inbox';
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
@@ -88,6 +89,14 @@ export function createWorld({
       }),
     session: (options = {}) => world.unstarted(options).start(),
     fire: (event: object = bash(), options = {}) => world.unstarted(options).fire(event),
+    /** The runs that the command line and the relay have recorded. */
+    async recordedRuns() {
+      const runs = [];
+      await new Inbox(places, folder).collect(
+        async (batches) => void runs.push(...batches.flatMap((batch) => batch.runs)),
+      );
+      return runs;
+    },
     dispose: () => runner.dispose().then(() => store.reconcile().catch(() => undefined)),
   };
   worlds.push(world);

@@ -53,7 +53,7 @@ export class HookManager {
     const problems = groups.flatMap(({ files }) =>
       files.flatMap(({ content }) => (content ? problemsInText(content) : [])),
     );
-    const { hooks: statuses } = statusFrom({ gate, groups, folders, problems, tools: [] });
+    const { hooks: statuses } = statusFrom({ gate, groups, folders, problems, agents: [] });
     const badges = new Map(
       [...statuses].map(([{ hook }, { state, badge }]) => [hook, state === 'active' ? '' : `\n(${badge})`]),
     );

@@ -1,18 +1,22 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { messageOf } from '../../base/errors';
 import { visibleLine } from '../../base/text';
-import type { ToPanel } from '../../webview/protocol';
+import type { AgentView, ToPanel } from '../../webview/protocol';
 import type { HookFiles } from '../hookFiles';
 import type { Services } from '../services';
-import { activityView, overviewOf } from './overview';
+import { agentsView } from './agentsView';
+import { overviewOf } from './overview';
 
 const BATCH_MS = 30;
+const AGENTS_EVERY_MS = 2000;
 
 /** Keeps one loaded page up to date, sending only what has changed. */
 export class Feed implements vscode.Disposable {
   private sentHooks = new Map<string, string>();
   private readonly changedRuns = new Set<string>();
   private readonly openHistories = new Set<string>();
+  private sentAgents?: AgentView[];
   private batch?: NodeJS.Timeout;
   private readonly subscriptions: vscode.Disposable;
 
@@ -22,7 +26,10 @@ export class Feed implements vscode.Disposable {
     private readonly post: (message: ToPanel) => void,
   ) {
     const { catalog, runLog, recentEvents, versions } = services;
+    // An agent's event that no hook listens for is announced by nothing else.
+    const timer = setInterval(() => this.sendAgents(), AGENTS_EVERY_MS);
     this.subscriptions = vscode.Disposable.from(
+      { dispose: () => clearInterval(timer) },
       catalog.changed.on(() => this.sendOverview()),
       recentEvents.changed.on(() => this.sendActivitySoon()),
       versions.changed.on((file) => {
@@ -62,6 +69,12 @@ export class Feed implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
+  private sendAgents(): void {
+    const agents = agentsView(this.services);
+    if (!isDeepStrictEqual(agents, this.sentAgents)) this.post({ type: 'agents', agents });
+    this.sentAgents = agents;
+  }
+
   private sendActivitySoon(): void {
     this.batch ??= setTimeout(() => this.sendActivity(), BATCH_MS);
   }
@@ -71,6 +84,7 @@ export class Feed implements vscode.Disposable {
     clearTimeout(this.batch);
     this.batch = undefined;
     this.changedRuns.clear();
-    this.post({ type: 'activity', activity: activityView(this.services), runs });
+    this.post({ type: 'activity', runs });
+    this.sendAgents();
   }
 }

@@ -1,11 +1,12 @@
 import { isInside } from '../../base/paths';
 import { count, visibleLine } from '../../base/text';
 import { uniqueBy } from '../../base/values';
+import { wantsTranscript } from '../../hooks/checks/intent';
 import { isFired } from '../../hooks/events';
 import { FORMATS } from '../../hooks/formats/table';
 import { redactOutput, shownCommand } from '../../hooks/redact';
 import { type Group, type GroupFile, hooksOf, needsTrust, ruleId, rulesOf } from '../../hooks/sources/group';
-import { AGENTS } from '../../relay/agents/index';
+import { runsItselfIn } from '../../relay/coverage';
 import { factsOf } from '../../status/hookFacts';
 import type { RuleStatus } from '../../status/hookStatus';
 import { TRUST_LABELS } from '../../status/trustQuestion';
@@ -14,14 +15,7 @@ import { grantOf } from '../../trust/fingerprint';
 import type { Gate } from '../../trust/gate';
 import { isException, liftedRules } from '../../trust/lapses';
 import { someNames } from '../../trust/review';
-import type {
-  ActivityView,
-  FileView,
-  GroupView,
-  HookView,
-  Overview,
-  TrustView,
-} from '../../webview/protocol';
+import type { FileView, GroupView, HookView, Overview, TrustView } from '../../webview/protocol';
 import type { Catalog } from '../catalog';
 import type { Services } from '../services';
 
@@ -36,6 +30,7 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
   const { hooks: statuses, rules, alerts, runHooks } = catalog.status();
   const short = (file: string): string => shortPath(file, folders, engine.places.home);
 
+  const agents = catalog.agents();
   const hooks: HookView[] = [...statuses].map(([placed, status]) => ({
     ...factsOf(placed, gate, folders),
     command: shownCommand(placed.hook),
@@ -43,6 +38,12 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
     // The header says it once for all hooks.
     status: runHooks ? status : { state: status.state },
     testable: isFired(placed.hook.event),
+    runBy: agents.flatMap((state) => {
+      const itself = runsItselfIn(state, placed, placed.group.folder ?? folders[0] ?? engine.places.home);
+      return itself
+        ? [itself === 'surely' ? `Run by ${state.agent.name}` : `${state.agent.name} may run it itself`]
+        : [];
+    }),
   }));
 
   hooks.push(...uniqueBy(rules.map(ruleView), ({ id }) => id));
@@ -50,11 +51,6 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
   const problems = catalog.problems().sort((a, b) => a.severity.localeCompare(b.severity));
   const overview = {
     runHooks,
-    agents: services.connections.map(({ agent, connected }) => ({
-      name: agent.name,
-      connected,
-      runsSomeItself: groups.some((group) => agent.caveatOn(group) !== undefined),
-    })),
     alerts: [
       ...alerts.map(visibleLine),
       ...(runLog.isFromNewerVersion
@@ -87,17 +83,7 @@ function ruleView({ group, rule, status }: RuleStatus): HookView {
     risks: [],
     status,
     testable: false,
-  };
-}
-
-export function activityView({ recentEvents }: Services): ActivityView {
-  const [last] = recentEvents.traces;
-  const others = [...recentEvents.agents].filter(
-    (agent) => agent !== '@hookline' && !AGENTS.some(({ name }) => name === agent),
-  );
-  return {
-    agents: ['@hookline', ...others].map(visibleLine),
-    lastEvent: last && { at: last.at, label: visibleLine(`${last.event} from ${last.agent}`) },
+    runBy: [],
   };
 }
 
@@ -121,6 +107,7 @@ function groupView(group: Group, groups: Group[], { catalog, engine }: Services)
     where: `${ORIGINS[group.kind]} run ${chats}.`,
     collapsed: group.kind === 'plugin',
     trust: trustView(group, gate, catalog),
+    transcript: transcriptOf(group, gate, catalog),
     files: group.files.map((file) =>
       fileView(file, group.kind === 'folder' ? visibleLine(file.name) : shortPath(file.path, [], home)),
     ),
@@ -129,6 +116,12 @@ function groupView(group: Group, groups: Group[], { catalog, engine }: Services)
       ...new Set(rulesOf(group).map((rule) => ruleId(group, rule))),
     ],
   };
+}
+
+function transcriptOf(group: Group, { decisions }: Gate, catalog: Catalog): GroupView['transcript'] {
+  if (decisions.settings.shareTranscript) return undefined;
+  if (decisions.sharesTranscript(group.key)) return 'shared';
+  return catalog.problemsOf(group).some(wantsTranscript) ? 'wanted' : undefined;
 }
 
 function trustView(group: Group, gate: Gate, catalog: Catalog): TrustView | undefined {
@@ -141,7 +134,7 @@ function trustView(group: Group, gate: Gate, catalog: Catalog): TrustView | unde
     const hint = `You have let your own hooks and plugins run code of this folder: ${someNames(names)}.`;
     return names.length === 0
       ? undefined
-      : { state: 'trusted', label: 'Code approved', hint, waits: false, canStop: true, agentNotes: [] };
+      : { state: 'trusted', label: 'Code approved', hint, waits: false, canStop: true };
   }
   const grant = grantOf(group, gate.decisions);
   const isShared = grant && grant.at !== gate.decisions.records.grants[group.key]?.at;
@@ -157,7 +150,6 @@ function trustView(group: Group, gate: Gate, catalog: Catalog): TrustView | unde
       empty || lifted > 0 ? 'Review the change' : state === 'trusted' ? 'Review' : 'Review and trust',
     waits: state !== 'trusted' || lifted > 0,
     canStop: catalog.canStopTrusting(group),
-    agentNotes: AGENTS.flatMap((agent) => agent.caveatOn(group) ?? []),
   };
 }
 

@@ -158,6 +158,8 @@ export class Panel implements vscode.Disposable {
         return flow.revoke(message.groupKey);
       case 'runHooks':
         return attempt(() => approvals.setRunHooks(message.on));
+      case 'shareTranscript':
+        return attempt(() => approvals.shareTranscript(message.groupKey, message.on));
       case 'switch':
         return this.setSwitch(message.hookId, message.on);
       case 'openHook': {

@@ -2,6 +2,7 @@ import { visibleLine } from '../../base/text';
 import { hookOptions } from '../../hooks/describe';
 import { commandLine } from '../../hooks/hook';
 import { hooksOf, type PlacedHook } from '../../hooks/sources/group';
+import { switchOffsIn } from '../../relay/coverage';
 import { hookChanges } from '../../status/changes';
 import { factsOf } from '../../status/hookFacts';
 import { COVERAGE, FEW_FILES, reviewedCode } from '../../status/reviewedCode';
@@ -32,6 +33,7 @@ export async function reviewView(
     title: open ? title : `The hooks in ${visibleLine(group.title)}`,
     body: open ? body : visibleLine(group.path),
     coverage: COVERAGE,
+    alerts: switchOffsIn(group, catalog.agents()),
     action: open && !review.fault ? action : undefined,
     isChange,
     hookChanges: await hookChanges(review, gate.decisions, approvals.blobs),

@@ -1,7 +1,7 @@
 import { memoize } from '../../base/values';
 import { isFired, kindOf } from '../events';
 import { field } from '../formats/document';
-import type { Hook } from '../hook';
+import type { Hook, Problem } from '../hook';
 import { type Code, commandCode, exitsWith2, holds } from './code';
 import { type Finding, type Site, warningOn } from './finding';
 
@@ -11,6 +11,8 @@ const decidesInJson = holds(/permissionDecision|decision\\?["']?: ?\\?["']block/
 const SAYS_IT_BLOCKS =
   /\b(?:echo|print\w{0,3}|console\.\w{1,5}|write)\b[^\n;]{0,200}?(?<!non-|not |permission |code )\b(?:block(?:ed|ing)?|denied|forbidden|prohibited|protected|refus(?:ed|ing)|not (?:allowed|permitted)|(?:cannot|do not) (?:edit|modify|commit|push))\b/i;
 /** Before a colon, the name only declares a type or shows a sample. */
+const WANTS_TRANSCRIPT =
+  'reads transcript_path, which is empty until you share the transcript with its group in Hooks Settings, or turn on the setting hookline.shareTranscript.';
 const readsTranscript = holds(/\btranscript_path\b(?!["']?\??:)/);
 const MESSAGE_REACH = 300;
 const MAX_EXITS = 200;
@@ -57,6 +59,9 @@ export function checkBlocking(hook: Hook, scripts: Code[]): Finding[] {
 export function checkTranscript(hook: Hook, scripts: Code[], { shareTranscript }: Site): Finding[] {
   const reader = [commandCode(hook), ...scripts].find(readsTranscript);
   if (!reader || shareTranscript || !isFired(hook.event)) return [];
-  const message = `${reader.name} reads transcript_path, which is empty until you turn on the setting hookline.shareTranscript.`;
-  return [warningOn(hook, 'command', message)];
+  return [warningOn(hook, 'command', `${reader.name} ${WANTS_TRANSCRIPT}`)];
+}
+
+export function wantsTranscript({ message }: Problem): boolean {
+  return message.endsWith(WANTS_TRANSCRIPT);
 }

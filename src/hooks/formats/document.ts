@@ -18,6 +18,8 @@ export class Unreadable extends Error {
 /** A file's text and the problems found in it so far. */
 export class Document {
   readonly problems: Problem[] = [];
+  /** Claude Code would skip some of it. */
+  hasSlips = false;
   private lines?: TextDocument;
 
   constructor(
@@ -56,8 +58,9 @@ export class Document {
 
   /** Reports a slip that Hookline reads past, where another reader of the file would not. */
   tolerate(at: Span, slip: string): void {
-    if (this.readByClaudeCode)
-      this.warn(at, `${slip} Hookline loads this anyway, but Claude Code would skip it.`);
+    if (!this.readByClaudeCode) return;
+    this.hasSlips = true;
+    this.warn(at, `${slip} Hookline loads this anyway, but Claude Code would skip it.`);
   }
 }
 

@@ -64,6 +64,13 @@ export function testMatcher(text: string, subject: string): boolean | 'slow' {
   return 'slow';
 }
 
+/** Whether a matcher that fits also does so for a reader that minds letter case. */
+export function fitsAsWritten(text: string, subject: string): boolean {
+  const matcher = compileMatcher(text);
+  if (matcher.kind === 'names') return matcher.names.includes(subject);
+  return matcher.kind === 'all' || (matcher.kind === 'regex' && matcher.patterns.length === 1);
+}
+
 export function slowMatcherMessage(subject: string): string {
   return `The matcher takes too long on "${subject}", so it counts as matching. Avoid repeating a group that itself repeats.`;
 }

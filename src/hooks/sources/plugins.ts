@@ -17,6 +17,8 @@ export const PLUGIN_HOOKS_FILE = 'hooks/hooks.json';
 export const PLUGIN_MANIFEST = '.claude-plugin/plugin.json';
 
 const SKILLS = '@skills-dir';
+/** The plugin among the user's skills through which Claude Code calls Hookline. */
+export const RELAY_PLUGIN = 'hookline';
 
 function pluginKey(id: string): string {
   return `plugin:${id}`;
@@ -108,6 +110,7 @@ export class Plugins {
     const skills = path.join(claudeFolder, 'skills');
     if (folder !== undefined && claudeFolder === this.places.claudeHome) return [];
     return this.reader.namesIn(skills).flatMap((name): Plugin[] => {
+      if (level === 'user' && name === RELAY_PLUGIN) return [];
       const root = path.join(skills, name);
       const manifest = this.reader.file(root, PLUGIN_MANIFEST, 'manifest').content;
       const id = (manifest?.plugin?.name ?? name) + SKILLS;

@@ -1,106 +1,98 @@
 import path from 'node:path';
-import { FileCache } from '../../../base/fileCache';
 import { gitRootOf } from '../../../base/git';
 import { EVENTS, kindOf } from '../../../hooks/events';
-import { readHooksFile } from '../../../hooks/formats/hooksFile';
-import { MAX_FILE_BYTES } from '../../../hooks/limits';
-import { type AgentAdapter, objects, type Reply } from '../../adapter';
-import { stepsOf } from './events';
+import { type AgentAdapter, type Dialect, objects, type Reply, TIMEOUT_S } from '../../adapter';
+import { wordingOf } from '../../answers';
+import { readsAlike } from '../../strictReading';
+import { copilotSteps, identifyInCopilot } from './events';
+import { isLocalCall, localAnswer } from './local';
 import { copilotHome } from './tools';
 
 const CLAUDE_FILES = ['.claude/settings.json', '.claude/settings.local.json'];
-const OWN_SETTINGS = ['.github/copilot/settings.json', '.github/copilot/settings.local.json'];
-const FILE_TOOLS = ['Read', 'Write', 'Edit', 'Grep', 'Glob'];
-const PERMISSIONS = { proceed: undefined, allow: 'allow', ask: 'ask', block: 'deny', halt: 'deny' } as const;
-/** It lets a call through when its hook times out, so it is told to wait long. */
-const TIMEOUT_S = 3600;
+const COPILOT_EVENTS = EVENTS.filter((event) => event !== 'PostCompact');
 
-const CAVEAT =
-  'Copilot runs the hooks in .claude/settings*.json by itself, outside this trust and these switches, and only where it trusts the repository. Hookline also runs their trusted guards on file tools.';
+/** Its command line, which is also VS Code's default harness. */
+const commandLineDialect: Dialect = {
+  identify: identifyInCopilot,
+  translate: copilotSteps,
+  answer,
+  asks: true,
+  takesContext: [
+    'SessionStart',
+    'UserPromptSubmit',
+    'PreToolUse',
+    'PostToolUse',
+    'PostToolUseFailure',
+    'SubagentStart',
+  ],
+  progress: (message) => ({ type: 'progress', message }),
+};
 
-const settingsFiles = new FileCache(MAX_FILE_BYTES, (content, file) =>
-  readHooksFile(file, content, 'claude'),
-);
+/** VS Code's Local agent loads the same file and has no mark, so an unmarked caller gets an answer that both can read. */
+const eitherDialect: Dialect = {
+  ...commandLineDialect,
+  answer: (event, given) => ({ ...answer(event, given), ...localAnswer(event, given) }),
+  progress: undefined,
+};
 
 export const copilot: AgentAdapter = {
   id: 'copilot',
   name: 'Copilot',
+  comesWithEditor: true,
+  events: COPILOT_EVENTS,
   tools: ['WebFetch', 'WebSearch', 'AskUserQuestion', 'Agent', 'Skill'],
-  timeoutS: TIMEOUT_S,
+  marks: /^COPILOT_(CLI(_\w+)?|PROJECT_DIR|HOOK_DIR|PLUGIN_\w+)$/,
+  home: (places, env) => copilotHome(places.home, env),
+  dialectFor: ({ env }, payload) =>
+    env.COPILOT_CLI && !isLocalCall(payload) ? commandLineDialect : eitherDialect,
 
-  identify({ hook_event_name: event, cwd, session_id: id }) {
-    if (typeof event !== 'string') throw new Error('The event has no "hook_event_name".');
-    return {
-      event,
-      cwd: typeof cwd === 'string' ? cwd : undefined,
-      sessionId: typeof id === 'string' ? id : undefined,
-    };
-  },
-  translate: stepsOf,
-  answer,
-  progress: (message) => ({ type: 'progress', message }),
-
-  caveatOn({ kind, path: folder, files }) {
-    const hasSome = files.some(({ name, content }) => CLAUDE_FILES.includes(name) && content?.hooks.length);
-    return kind === 'folder' && hasSome && rootOf(folder) === folder ? CAVEAT : undefined;
-  },
-
-  leavesToAgent({ kind, path: folder }, file, event) {
-    // It runs these guards too, but gives them fields that they cannot read.
-    if (event.hook_event_name === 'PreToolUse' && FILE_TOOLS.includes(event.tool_name)) return false;
-    const isClaudeFile = kind === 'folder' && CLAUDE_FILES.some((name) => path.join(folder, name) === file);
-    return isClaudeFile && 'cwd' in event && rootOf(String(event.cwd)) === folder;
-  },
-
-  switchedOffBy({ kind, path: folder, files }) {
-    if (kind !== 'folder') return undefined;
-    const file = [
-      ...files.flatMap(({ format, content }) => (format === 'claude' ? [content] : [])),
-      ...OWN_SETTINGS.map((name) => settingsFiles.get(path.join(folder, name))),
-    ].find((content) => content?.settings.disableAllHooks)?.document.file;
-    return file && `disableAllHooks in ${file}`;
+  runsItself(placed, { start, caller }, event) {
+    const { group, file, hook } = placed;
+    const isRead =
+      group.kind === 'folder' &&
+      CLAUDE_FILES.includes(file.name) &&
+      group.path === (gitRootOf(start) ?? start);
+    if (!isRead || file.disabledBy) return undefined;
+    // In a session with a user, nothing tells whether it trusts the repository.
+    if (!caller.hasFlag('-p', '--prompt')) return 'maybe';
+    if (caller.env.GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS !== 'true') return undefined;
+    // Only here does it give a hook Claude Code's fields, and obey all that the hook can say.
+    const isPlain =
+      event?.hook_event_name === 'PreToolUse' &&
+      event.tool_name === 'Bash' &&
+      !('shellId' in event.tool_input);
+    const dropsFile = /"matcher"\s*:\s*""/.test(file.content?.document.text ?? '');
+    const hasOnlyCommand =
+      !hook.condition && !hook.args && hook.onFailure !== 'block' && /^(Bash)?$/.test(hook.matcher);
+    return isPlain && hasOnlyCommand && !dropsFile && readsAlike(placed, event) ? 'surely' : 'maybe';
   },
 
-  connectionFile: (home, env) => path.join(copilotHome(home, env), 'hooks', 'hookline.json'),
-
-  connectionText(commandFor) {
-    const entries = EVENTS.map((event): [string, object] => {
-      const { sh, powershell } = commandFor(event);
-      return [event, [{ type: 'command', bash: sh, powershell, timeoutSec: TIMEOUT_S }]];
-    });
-    return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(entries) }, null, 2)}\n`;
+  plug: {
+    folder: (places, env) => path.join(copilot.home(places, env), 'hooks'),
+    hooksFile: 'hookline.json',
+    hooks(commandFor) {
+      const entries = COPILOT_EVENTS.map((event): [string, object] => {
+        const { sh, powershell } = commandFor(event);
+        return [event, [{ type: 'command', bash: sh, powershell, timeoutSec: TIMEOUT_S }]];
+      });
+      return { version: 1, hooks: Object.fromEntries(entries) };
+    },
+    lastResort: (event, given) => ({
+      ...eitherDialect.answer(event, given),
+      ...(given.message && !objects(given) && commandLineDialect.progress?.(given.message)),
+    }),
   },
 };
 
-/** The one folder whose settings files Copilot reads. */
-function rootOf(cwd: string): string {
-  return gitRootOf(cwd) ?? cwd;
-}
-
 function answer(event: string, given: Reply): object {
-  const { decision, context, args } = given;
-  const { permits, guards, endsTurn, closesSession } = kindOf(event);
-  const reminders = context.map((text) => `Reminder from a hook: ${text}`);
-  // No answer ends Copilot's turn, so the model is told to.
-  const reason = paragraphs([given.reason, decision === 'halt' && 'A hook has ended this turn. Stop now.']);
-
-  if (permits) {
-    const permissionDecision = PERMISSIONS[decision];
-    if (permissionDecision === 'deny')
-      return { permissionDecision, permissionDecisionReason: paragraphs([reason, ...reminders]) };
-    const additionalContext = paragraphs(reminders);
-    return { permissionDecision, permissionDecisionReason: reason, modifiedArgs: args, additionalContext };
-  }
-  // It cannot put a question about a prompt.
-  if (guards && objects(given)) return { decision: 'block', reason: given.reason };
-  if (endsTurn) {
-    const goesOn = decision === 'block' || (decision !== 'halt' && reminders.length > 0);
-    return goesOn ? { decision: 'block', reason: paragraphs([reason, ...reminders]) } : {};
-  }
-  if (closesSession) return {};
-  return { additionalContext: paragraphs([reason && `A hook objected: ${reason}`, ...reminders]) };
-}
-
-function paragraphs(texts: (string | false | undefined)[]): string | undefined {
-  return texts.filter(Boolean).join('\n\n') || undefined;
+  const { permission, decision, reason, context: additionalContext } = wordingOf(event, given);
+  if (kindOf(event).approves) return { behavior: permission, message: reason };
+  return permission
+    ? {
+        permissionDecision: permission,
+        permissionDecisionReason: reason,
+        modifiedArgs: given.args,
+        additionalContext,
+      }
+    : { decision, reason, modifiedArgs: given.args, additionalContext };
 }
