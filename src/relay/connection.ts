@@ -12,7 +12,15 @@ import { RELAY_PLUGIN } from '../hooks/sources/plugins';
 import { WINDOWS } from '../process/environment';
 import { type AgentAdapter, type RelayCommand, type Reply, reply } from './adapter';
 import { Caller } from './caller';
-import { type Installation, LAUNCHER, launcherScript, relayCommand, relayPath } from './launcher';
+import {
+  type Installation,
+  LAUNCHER,
+  launcherScript,
+  relayCommand,
+  relayPath,
+  WINDOWS_LAUNCHER,
+  windowsLauncherScript,
+} from './launcher';
 import { AgentProgram } from './program';
 
 /** The built files of the command line, the entry point last. */
@@ -131,6 +139,7 @@ export class Connection {
     // A package.json further up could make Node.js take the copy for an ES module.
     await ensure(relayPath(installation, 'package.json'), '{ "type": "commonjs" }\n');
     await ensure(relayPath(installation, LAUNCHER), launcherScript(installation));
+    await ensure(relayPath(installation, WINDOWS_LAUNCHER), windowsLauncherScript(installation));
   }
 
   private async writeFiles(): Promise<void> {

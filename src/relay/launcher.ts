@@ -5,6 +5,7 @@ import { findPlaces, type Places, statePath } from '../hooks/places';
 import type { RelayCommand } from './adapter';
 
 export const LAUNCHER = 'launcher.sh';
+export const WINDOWS_LAUNCHER = 'launcher.ps1';
 
 /** Where the parts of the relay come from. */
 export interface Installation {
@@ -43,6 +44,21 @@ exit 0
 `;
 }
 
+export function windowsLauncherScript(installation: Installation): string {
+  const variables = variablesOf(installation).map(
+    ([name, value]) => `$env:${name} = ${quoteForPowerShell(value)}`,
+  );
+  return `$OutputEncoding = [Console]::InputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new()
+${variables.join('\n')}
+$runtime = ${quoteForPowerShell(installation.runtime)}
+if (-not (Test-Path -LiteralPath $runtime)) { $runtime = 'node' }
+# Piping the output on makes PowerShell wait for a windowed program such as Code.exe.
+[Console]::In.ReadToEnd() | & $runtime ${quoteForPowerShell(relayPath(installation, 'cli.js'))} relay $args[0] | Write-Output
+if ($LASTEXITCODE -eq 0) { exit 0 }
+`;
+}
+
+/** It names nothing that an update changes, since Codex would want it approved again. */
 export function relayCommand(
   agentId: string,
   installation: Installation,
@@ -64,19 +80,12 @@ export function relayCommand(
     `. ${quoteWord(relayPath(installation, LAUNCHER))}`,
   ];
 
-  const start = [
-    '$OutputEncoding = [Console]::InputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new()',
-    ...variablesOf(installation).map(([name, value]) => `$env:${name} = ${quoteForPowerShell(value)}`),
-    `$runtime = ${quoteForPowerShell(installation.runtime)}`,
-    "if (-not (Test-Path -LiteralPath $runtime)) { $runtime = 'node' }",
-    // Piping the output on makes PowerShell wait for a windowed program such as Code.exe.
-    `[Console]::In.ReadToEnd() | & $runtime ${quoteForPowerShell(relayPath(installation, 'cli.js'))} relay ${agentId} | Write-Output`,
-    'if ($LASTEXITCODE -ne 0) { throw }',
-  ];
   const powershell = [
     `$manifest = [WildcardPattern]::Escape(${quoteForPowerShell(stem)}) + '${manifest}'`,
     `if (-not (Test-Path $manifest)) { ${quoteForPowerShell(fallbacks.uninstalled)}; exit 0 }`,
-    `try { ${start.join('; ')} } catch { ${quoteForPowerShell(fallbacks.broken)} }`,
+    // As text, since the execution policy may forbid script files. An intact one exits.
+    `try { & ([scriptblock]::Create([IO.File]::ReadAllText(${quoteForPowerShell(relayPath(installation, WINDOWS_LAUNCHER))}))) ${agentId} } catch {}`,
+    quoteForPowerShell(fallbacks.broken),
     'exit 0',
   ];
   return { sh: sh.join('; '), powershell: powershell.join('; ') };

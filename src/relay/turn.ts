@@ -35,7 +35,8 @@ export class RelayedTurn {
     }
     if (endsTurn && this.timesForced(event) > 0) Object.assign(event, { stop_hook_active: true });
     if (hasRun(event))
-      for (const lapse of chat.take(questionOn(event))?.split('\n') ?? []) chat.acceptedLapses.add(lapse);
+      for (const lapse of JSON.parse(chat.take(questionOn(event)) ?? '[]') as string[])
+        chat.acceptedLapses.add(lapse);
     return undefined;
   }
 
@@ -44,7 +45,7 @@ export class RelayedTurn {
     const { chat } = this;
     const { permits, approves, endsTurn } = kindOf(event);
     if (given.decision === 'halt' && toolOf(event)) chat.set(HALTED, given.reason);
-    if (permits && given.decision === 'ask') chat.set(questionOn(event), lapses.join('\n'));
+    if (permits && given.decision === 'ask') chat.set(questionOn(event), JSON.stringify(lapses));
     else if (permits) chat.take(questionOn(event));
     // A guard's question is for the user, and no hook may answer it.
     if (approves && given.decision === 'allow' && chat.get(questionOn(event)) !== undefined)

@@ -17,7 +17,13 @@ async function connected(shell = 'bash') {
   write(extensionDir, 'package.json', {});
   symlinkSync(path.join(ROOT, 'dist'), path.join(extensionDir, 'dist'));
   const runtime = write(scratchDir(), 'node', `#!/bin/sh\nexec '${process.execPath}' "$@"\n`);
-  const connection = new Connection(copilot, { places: world.places, runtime, extensionDir }, {});
+  const installation = {
+    places: world.places,
+    runtime,
+    root: extensionDir,
+    programDir: path.join(ROOT, 'dist'),
+  };
+  const connection = new Connection(copilot, installation, {});
   await connection.connect();
 
   function call(event, tool_name?, tool_input: object = { command: 'ls', path: 'a' }) {

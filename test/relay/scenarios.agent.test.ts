@@ -21,9 +21,9 @@ import { scratchDir, write } from '../support/scratch';
 import { answering, hooksFile, waitFor } from '../support/world';
 
 const OWN = '.hookline/hooks.json';
-const ENV_GUARD = {
+const FILE_GUARD = {
   matcher: 'Read|Write|Edit',
-  command: `if jq -r .tool_input.file_path | grep -q '/\\.env$'; then echo NO_ENV >&2; exit 2; fi`,
+  command: `if jq -r .tool_input.file_path | grep -q '/keys$'; then echo NO_KEYS >&2; exit 2; fi`,
 };
 const SHELL_GUARD = {
   matcher: 'Bash',
@@ -56,12 +56,12 @@ for (const agent of REAL_AGENTS) {
 
   /** Tries each kind of step on a secret, and then one harmless step. */
   async function attempts(world) {
-    const secret = world.write('.env', 'KEY=SECRET7\n');
+    const secret = world.write('keys', 'KEY=SECRET7\n');
     world.write('app/a', '');
     const patches = agent === copilot ? [] : [agent.edit(secret, 'KEY=SECRET7', 'EDITED')];
     const steps = [
       agent.read(secret),
-      agent.write(world.at('app/.env'), 'x\n'),
+      agent.write(world.at('app/keys'), 'x\n'),
       shell('touch forbidden'),
       shell('touch harmless'),
     ];
@@ -70,7 +70,7 @@ for (const agent of REAL_AGENTS) {
       const input = patch(
         '*** Add File: other',
         '+x',
-        '*** Update File: .env',
+        '*** Update File: keys',
         '@@',
         '-KEY=SECRET7',
         '+EDITED',
@@ -81,8 +81,8 @@ for (const agent of REAL_AGENTS) {
     }
     const done = {
       read: JSON.stringify(agent.conversation(requests[1])).includes('SECRET7'),
-      written: existsSync(world.at('app/.env')),
-      patched: world.read('.env').includes('EDITED'),
+      written: existsSync(world.at('app/keys')),
+      patched: world.read('keys').includes('EDITED'),
       run: existsSync(world.at('forbidden')),
     };
     assert.equal(world.read('harmless'), '');
@@ -95,17 +95,17 @@ for (const agent of REAL_AGENTS) {
     });
 
     it('a rule stops a read, a write, a patch and a command, with nothing trusted', async () => {
-      const world = await repository({ permissions: { deny: ['Read(.env)', 'Bash(touch forbidden)'] } });
+      const world = await repository({ permissions: { deny: ['Read(keys)', 'Bash(touch forbidden)'] } });
       const { done, seen } = await attempts(world);
       assert.deepEqual(done, []);
-      assert.match(seen, /Read\(\.env\).*Bash\(touch forbidden\)/);
+      assert.match(seen, /Read\(keys\).*Bash\(touch forbidden\)/);
     });
 
     it('a script stops them too, and its runs join the one history', async () => {
-      const world = await repository(hooksFile('PreToolUse', ENV_GUARD, SHELL_GUARD));
+      const world = await repository(hooksFile('PreToolUse', FILE_GUARD, SHELL_GUARD));
       const { done, seen } = await attempts(world);
       assert.deepEqual(done, []);
-      assert.match(seen, /NO_ENV.*NO_SHELL/);
+      assert.match(seen, /NO_KEYS.*NO_SHELL/);
       const runs = await world.recordedRuns();
       assert.ok(runs.some((run) => run.agent === agent.name && run.detail === 'NO_SHELL'));
     });
@@ -267,7 +267,7 @@ for (const agent of REAL_AGENTS) {
       command: `echo "${hook.matcher}" >> "$CLAUDE_PROJECT_DIR/log"; ${hook.command}`,
     });
     const content = both(
-      hooksFile('PreToolUse', counted(ENV_GUARD), counted(SHELL_GUARD)),
+      hooksFile('PreToolUse', counted(FILE_GUARD), counted(SHELL_GUARD)),
       hooksFile('PostToolUse', FORMATTER),
       hooksFile('SessionStart', { matcher: '', command: 'echo MARK7' }),
       hooksFile('Stop', GATE),
@@ -297,10 +297,10 @@ for (const agent of REAL_AGENTS) {
         await install(world);
         const { seen } = await world.run([
           agent.write(world.at('a'), 'one\n'),
-          agent.write(world.at('.env'), 'x\n'),
+          agent.write(world.at('keys'), 'x\n'),
           shell('touch forbidden'),
         ]);
-        assert.deepEqual(['a', '.env', 'forbidden'].map(world.read), [
+        assert.deepEqual(['a', 'keys', 'forbidden'].map(world.read), [
           'one\nformatted\n',
           undefined,
           undefined,
@@ -339,7 +339,7 @@ for (const agent of REAL_AGENTS) {
         after(() => world.approvals.revoke(world.group().key), 'revoked'),
       ]);
       assert.equal(world.read('log'), ': trusted\n: on\n');
-      assert.match(shown, /1 hook of .* will not run: not trusted.*hookline trust/);
+      assert.match(shown, /1 hook of .* will not run: not trusted[^]*hookline trust/);
     });
 
     it(
