@@ -16,6 +16,8 @@ const FIFOS_PER_BATCH = 8;
 const idleFifos: number[] = [];
 const readBuffer = Buffer.allocUnsafeSlow(64 * 1024);
 
+type Ends = Record<'readEnd' | 'writeEnd', number>;
+
 interface LinuxStdio {
   /** For the child. The caller closes them. */
   descriptors: [stdin: number, stdout: number, stderr: number];
@@ -26,14 +28,21 @@ interface LinuxStdio {
 export function openLinuxStdio(stdout: Output, stderr: Output): LinuxStdio | undefined {
   if (process.platform !== 'linux') return undefined;
   for (const dir of ['/dev/shm', tmpdir()]) {
+    const opened: number[] = [];
+    const open = (file: string, flags: number): number =>
+      opened[opened.push(openSync(file, flags, 0o600)) - 1]!;
     try {
       if (statfsSync(dir).bavail === 0) continue;
       if (idleFifos.length < 2) makeFifos(dir);
-      const stdin = openSync(dir, O_TMPFILE | constants.O_RDWR, 0o600);
-      const [out, err] = [openFifo(stdout), openFifo(stderr)];
-      return { descriptors: [stdin, out.writeEnd, err.writeEnd], readers: [out.reader, err.reader] };
+      const stdin = open(dir, O_TMPFILE | constants.O_RDWR);
+      const [out, err] = [-1, -2].map((at) => {
+        const name = `/proc/self/fd/${idleFifos.at(at)}`;
+        return { readEnd: open(name, READ_END), writeEnd: open(name, constants.O_WRONLY) };
+      }) as [Ends, Ends];
+      const readers = [readerOf(out.readEnd, stdout), readerOf(err.readEnd, stderr)];
+      return { descriptors: [stdin, out.writeEnd, err.writeEnd], readers };
     } catch {
-      continue;
+      for (const descriptor of opened) closeSync(descriptor);
     }
   }
   return undefined;
@@ -50,11 +59,9 @@ function makeFifos(parent: string): void {
   }
 }
 
-function openFifo(output: Output): { reader: Socket; writeEnd: number } {
+/** Takes the last idle FIFO, whose read end this is. */
+function readerOf(fd: number, output: Output): Socket {
   const fifo = idleFifos.pop()!;
-  const name = `/proc/self/fd/${fifo}`;
-  const fd = openSync(name, READ_END);
-  const writeEnd = openSync(name, constants.O_WRONLY);
   // One shared buffer means that a flood of output makes no garbage.
   const onread = {
     buffer: readBuffer,
@@ -63,5 +70,5 @@ function openFifo(output: Output): { reader: Socket; writeEnd: number } {
   const reader = new Socket({ fd, readable: true, writable: false, onread } as SocketConstructorOpts);
   // Only the end of the stream proves that nobody can write into the next job's output.
   reader.once('close', () => (reader.readableEnded ? idleFifos.push(fifo) : closeSync(fifo)));
-  return { reader: reader.resume(), writeEnd };
+  return reader.resume();
 }

@@ -39,6 +39,8 @@ const HOOKS_SHARE = 0.75;
 /** Proceed outranks allow here, since a call is approved only if every part of it is. */
 const STRONGEST_FIRST: Decision[] = ['halt', 'block', 'ask', 'proceed', 'allow'];
 
+const HOW_TO_TRUST = 'To review them, run "hookline trust" in a terminal, or open the folder in VS Code.';
+
 /** What the relay needs of the process that it runs in. */
 export interface RelayHost {
   engine: Engine;
@@ -153,7 +155,7 @@ class RelayCall {
     const given = obeyable(decided, event, agent, dialect);
     const { guards, permits, endsTurn, closesSession } = kindOf(event);
     const dropsPrompt = guards && !permits && objects(given);
-    const message = messages.join('\n') || undefined;
+    const message = [...new Set(messages)].join('\n') || undefined;
 
     const unseen = [message, dropsPrompt && this.worded(`The prompt was blocked: ${given.reason}`)]
       .filter(Boolean)
@@ -243,17 +245,10 @@ class RelayCall {
     // The other kinds reach the agent in the answer.
     if (this.isLate || (kind !== 'halt' && warningIn(notice) === undefined)) return;
     const label = `${noticeLabel(notice)}${hook ? ` (${hook.command})` : ''}`;
-    const advice =
-      kind === 'withheld'
-        ? ' To review, run "hookline trust" in a terminal, or open the folder in VS Code.'
-        : '';
     const warning =
-      kind === 'withheld' || !hook
-        ? text + advice
-        : kind === 'message' || kind === 'halt'
-          ? undefined
-          : label;
-    this.show(`${label}: ${text}${advice}`, warning);
+      kind === 'withheld' || !hook ? text : kind === 'message' || kind === 'halt' ? undefined : label;
+    this.show(`${label}: ${text}`, warning);
+    if (kind === 'withheld') this.show(HOW_TO_TRUST, HOW_TO_TRUST);
   }
 
   private show(text: string, warning?: string): void {

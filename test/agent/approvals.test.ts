@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { openChat } from '../support/chat';
-import { write } from '../support/scratch';
+import { eventually, write } from '../support/scratch';
 import { call } from '../support/scriptedModel';
-import { createWorld } from '../support/world';
+import { answering, createWorld, hooksFile } from '../support/world';
 
 describe("the agent's approvals", () => {
   let world: ReturnType<typeof createWorld>;
@@ -20,6 +20,24 @@ describe("the agent's approvals", () => {
     });
     await world.trust();
   }
+
+  it("lets PermissionRequest hooks answer in the user's place, and tells Notification hooks of a question", async () => {
+    const deciding = (behavior) => answering({ decision: { behavior, message: 'NO7' } }, 'PermissionRequest');
+    const { hooks } = hooksFile(
+      'PermissionRequest',
+      { if: 'Bash(touch a)', command: deciding('allow') },
+      { if: 'Bash(touch b)', command: deciding('deny') },
+      { matcher: 'Write', command: deciding('allow') },
+    );
+    world.personal({ hooks: { ...hooks, ...hooksFile('Notification', 'jq -r .message >> told').hooks } });
+    const { ui, say } = await openChat(world);
+    ui.answer = 'refuse';
+    await say('go', [[bash('touch a'), bash('touch b'), create('../beyond')]]);
+    assert.deepEqual(['a', 'b', '../beyond'].map(exists), [true, false, false]);
+    assert.match(ui.steps[1].reason, /NO7/);
+    assert.equal(ui.questions.length, 1);
+    assert.match(await eventually(() => world.read('told')), /beyond this chat's folder/);
+  });
 
   it('asks before commands and edits, not before reads, and obeys a refusal', async () => {
     world.write('a.txt', 'a');

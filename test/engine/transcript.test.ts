@@ -106,10 +106,11 @@ describe('transcript', () => {
     assert.match(world.notices[0].text, /transcript for hooks cannot be written/);
   });
 
-  it('is not offered by the command line', async () => {
+  it('holds the one event that the command line is given, and goes with the call', async () => {
     await world.store.reconcile();
-    world.personal(hooksFile('PreToolUse', 'cat >event'));
-    await cli(world, ['fire'], bash());
-    assert.equal(JSON.parse(world.read('event')).transcript_path, '');
+    world.personal(hooksFile('Stop', 'cp "$(jq -r .transcript_path | tee path)" copy'));
+    await cli(world, ['fire'], { hook_event_name: 'Stop', last_assistant_message: 'LAST' });
+    assert.equal(JSON.parse(world.read('copy')).message.content[0].text, 'LAST');
+    assert.equal(existsSync(world.read('path').trim()), false);
   });
 });

@@ -100,7 +100,7 @@ describe('hooks in PowerShell', () => {
   });
 
   it("runs Copilot's relay, asks when it is broken, and passes after an uninstall", async () => {
-    const { personal, connection, places, extensionDir } = await connectedWorld();
+    const { personal, connection, places, installation } = await connectedWorld();
     personal(hooksFile('PreToolUse', 'cat >&2; exit 2'));
     const [{ powershell }] = JSON.parse(readFileSync(connection.file, 'utf8')).hooks.PreToolUse;
     const answer = async () => {
@@ -113,7 +113,7 @@ describe('hooks in PowerShell', () => {
     assert.match(await answer(), /"deny".*echo \\\\u00e9/);
     rmSync(statePath(places), { recursive: true });
     assert.match(await answer(), /"ask".*repairs it/);
-    rmSync(extensionDir, { recursive: true });
+    rmSync(installation.root, { recursive: true });
     assert.equal((await answer()).trim(), '{}');
   });
 });

@@ -172,7 +172,10 @@ describe("the relay's answers", () => {
   });
 
   it('does not let the deadline be made longer', () => {
-    assert.equal(deadlineMs(copilot, { HOOKLINE_RELAY_DEADLINE_MS: '1e12' }), deadlineMs(copilot, {}));
+    assert.equal(
+      deadlineMs(copilot, 'Stop', { HOOKLINE_RELAY_DEADLINE_MS: '1e12' }),
+      deadlineMs(copilot, 'Stop', {}),
+    );
   });
 
   it("gives an async hook's reminder to its own session, once, and drops old ones", async () => {
@@ -180,15 +183,20 @@ describe("the relay's answers", () => {
       command: `${waitFor('go')}; echo LATE >&2; exit 2`,
       async: true,
     });
-    const pending = statePath(world.places, 'relay', 'pending');
+    const pending = statePath(world.places, 'chats');
     assert.deepEqual((await relay(world, bash())).answer, {});
     world.write('go', '');
-    await eventually(() => existsSync(pending) && readdirSync(pending).some((name) => name.endsWith('.txt')));
-    utimesSync(write(pending, 'old.txt', ''), 0, 0);
+    await eventually(
+      () => existsSync(pending) && /reminder/.test(readdirSync(pending, { recursive: true }).join()),
+    );
+    utimesSync(path.dirname(write(pending, 'old/start', '')), 0, 0);
 
     assert.deepEqual((await relay(world, { ...PROMPT, session_id: 'two' })).answer, {});
     assert.deepEqual((await relay(world, STOP)).answer, {});
     assert.match((await relay(world, PROMPT)).answer.additionalContext, /LATE/);
+    assert.deepEqual((await relay(world, PROMPT)).answer, {});
+    for (const session_id of ['one', 'two'])
+      await relay(world, { hook_event_name: 'SessionEnd', session_id });
     assert.deepEqual(readdirSync(pending), []);
   });
 });
@@ -216,18 +224,10 @@ describe("the relay's choice of hooks", () => {
     assert.equal((await relay(world, bash())).answer.permissionDecision, 'deny');
   });
 
-  it("leaves a folder's Claude Code hooks and their lapses to Copilot, except on file tools", async () => {
-    const world = createWorld();
-    const decisions = () =>
-      Promise.all(
-        [bash(), toolCall('Read', { path: 'a' })].map(
-          async (call) => (await relay(world, call)).answer.permissionDecision,
-        ),
-      );
-    world.project(hooksFile('PreToolUse', 'exit 2'));
-    await world.trust();
-    assert.deepEqual(await decisions(), [undefined, 'deny']);
-    world.project(hooksFile('PreToolUse', 'true'));
-    assert.deepEqual(await decisions(), [undefined, 'ask']);
+  it('knows a server from a config file with comments', async () => {
+    const world = worldWith('PreToolUse', 'jq -r .tool_name >> log');
+    world.write('.vscode/mcp.json', '// Ours\n{ "servers": { "my-db": {}, } }');
+    await relay(world, toolCall('my-db-drop', {}));
+    assert.equal(world.read('log'), 'mcp__my-db__drop\n');
   });
 });

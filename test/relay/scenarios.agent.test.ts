@@ -11,10 +11,12 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
+import { KNOWN_EVENTS } from '../../src/hooks/events';
 import { statePath } from '../../src/hooks/places';
 import { Connection } from '../../src/relay/connection';
-import { codex, copilot, patch, REAL_AGENTS, runAgent } from '../support/agents';
+import { copilot, patch, REAL_AGENTS, runAgent } from '../support/agents';
 import { saysYes } from '../support/answeringUser';
+import { claimsAbout } from '../support/agentTable';
 import { CLI, cli, cliJson } from '../support/cli';
 import { connectedWorld, installedWorld } from '../support/connected';
 import { scratchDir, write } from '../support/scratch';
@@ -37,6 +39,14 @@ const reminding = (event) => hooksFile(event, answering({ additionalContext: `FR
 
 for (const agent of REAL_AGENTS) {
   const { shell } = agent;
+  const claims = claimsAbout(agent.name);
+  const unchecked = new Set(Object.keys(claims).filter((row) => !KNOWN_EVENTS.includes(row)));
+  /** What the manual's table says, for a scenario that shows it. */
+  const claim = (row) => (unchecked.delete(row), claims[row]);
+  const shows = (row, title, test) => {
+    const claimed = claim(row);
+    it(title, async () => (await test(), assert.equal(claimed, 'yes')));
+  };
 
   /** A repository whose own hooks file is trusted. */
   async function repository(content?, options?) {
@@ -94,14 +104,14 @@ for (const agent of REAL_AGENTS) {
       assert.deepEqual((await attempts(await repository())).done, ['read', 'written', 'patched', 'run']);
     });
 
-    it('a rule stops a read, a write, a patch and a command, with nothing trusted', async () => {
+    shows('Rules', 'a rule stops a read, a write, a patch and a command, with nothing trusted', async () => {
       const world = await repository({ permissions: { deny: ['Read(keys)', 'Bash(touch forbidden)'] } });
       const { done, seen } = await attempts(world);
       assert.deepEqual(done, []);
       assert.match(seen, /Read\(keys\).*Bash\(touch forbidden\)/);
     });
 
-    it('a script stops them too, and its runs join the one history', async () => {
+    shows('Script guards', 'a script stops them too, and its runs join the one history', async () => {
       const world = await repository(hooksFile('PreToolUse', FILE_GUARD, SHELL_GUARD));
       const { done, seen } = await attempts(world);
       assert.deepEqual(done, []);
@@ -127,6 +137,7 @@ for (const agent of REAL_AGENTS) {
       assert.match(seen, /SURE7/);
     });
 
+    const [command, written] = ['A rewritten command', 'A rewritten write'].map(claim);
     it('a rewrite is used, or the step stops', async () => {
       const world = await repository(
         hooksFile(
@@ -136,12 +147,11 @@ for (const agent of REAL_AGENTS) {
         ),
       );
       await world.run([shell('touch ran'), agent.write(world.at('a'), 'x\n')]);
-      // Codex writes by patches, which cannot be rewritten.
       assert.deepEqual(['ran', 'other', 'a', 'b'].map(world.read), [
         undefined,
-        '',
+        { used: '' }[command],
         undefined,
-        agent === codex ? undefined : 'new',
+        { used: 'new' }[written],
       ]);
     });
 
@@ -168,33 +178,44 @@ for (const agent of REAL_AGENTS) {
   });
 
   describe(`${agent.name}: other hooks`, () => {
-    it("a formatter gets the file's path and runs once, and a failed command is told from a good one", async () => {
-      const log = (word) => ({
-        matcher: 'Bash',
-        command: `echo "${word} $(jq -r '.error // .tool_response.stdout' | head -1)" >> log`,
-      });
-      const world = await repository(
-        both(hooksFile('PostToolUse', FORMATTER, log('ok')), hooksFile('PostToolUseFailure', log('failed'))),
-      );
-      await world.run([agent.write(world.at('a'), 'one\n'), shell('echo hi'), shell('echo no; exit 3')]);
-      assert.equal(world.read('a'), 'one\nformatted\n');
-      assert.equal(world.read('log'), 'ok hi\nfailed Exit code 3\n');
-    });
+    shows(
+      'Formatters',
+      "a formatter gets the file's path and runs once, and a failed command is told from a good one",
+      async () => {
+        const log = (word) => ({
+          matcher: 'Bash',
+          command: `echo "${word} $(jq -r '.error // .tool_response.stdout' | head -1)" >> log`,
+        });
+        const world = await repository(
+          both(
+            hooksFile('PostToolUse', FORMATTER, log('ok')),
+            hooksFile('PostToolUseFailure', log('failed')),
+          ),
+        );
+        await world.run([agent.write(world.at('a'), 'one\n'), shell('echo hi'), shell('echo no; exit 3')]);
+        assert.equal(world.read('a'), 'one\nformatted\n');
+        assert.equal(world.read('log'), 'ok hi\nfailed Exit code 3\n');
+      },
+    );
 
-    it('reminders reach the model, also from a hook that looks for the agent in its environment', async () => {
-      const events = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse'];
-      const sniffing =
-        'env | grep -E "^(COPILOT_CLI|GEMINI_SESSION_ID|PLUGIN_ROOT|CLAUDE_PLUGIN_ROOT|CLAUDE_CONFIG_DIR)=" || echo FROM_SessionStart';
-      const { seen } = await (
-        await repository(both(hooksFile('SessionStart', sniffing), ...events.map(reminding)))
-      ).run([shell('true')]);
-      assert.deepEqual(
-        seen.match(/FROM_\w+/g).sort(),
-        ['SessionStart', ...events].map((event) => `FROM_${event}`).sort(),
-      );
-    });
+    shows(
+      'Reminders',
+      'reminders reach the model, also from a hook that looks for the agent in its environment',
+      async () => {
+        const events = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse'];
+        const sniffing =
+          'env | grep -E "^(COPILOT_CLI|GEMINI_SESSION_ID|PLUGIN_ROOT|CLAUDE_PLUGIN_ROOT|CLAUDE_CONFIG_DIR)=" || echo FROM_SessionStart';
+        const { seen } = await (
+          await repository(both(hooksFile('SessionStart', sniffing), ...events.map(reminding)))
+        ).run([shell('true')]);
+        assert.deepEqual(
+          seen.match(/FROM_\w+/g).sort(),
+          ['SessionStart', ...events].map((event) => `FROM_${event}`).sort(),
+        );
+      },
+    );
 
-    it('a prompt can be blocked', async () => {
+    shows('Blocking a prompt', 'a prompt can be blocked', async () => {
       const { requests, shown } = await (
         await repository(hooksFile('UserPromptSubmit', 'echo NOT_NOW >&2; exit 2'))
       ).run();
@@ -202,7 +223,7 @@ for (const agent of REAL_AGENTS) {
       assert.match(shown, /NOT_NOW/);
     });
 
-    it('a Stop gate forces a step and then lets go', async () => {
+    shows('Stop gates', 'a Stop gate forces a step and then lets go', async () => {
       const world = await repository(
         both(hooksFile('Stop', GATE), hooksFile('UserPromptSubmit', 'jq -r .prompt >> prompts')),
       );
@@ -216,49 +237,57 @@ for (const agent of REAL_AGENTS) {
       assert.equal((await (await repository(hooksFile('Stop', 'exit 2'))).run()).requests.length, 9);
     });
 
-    it('a subagent fires SubagentStart and SubagentStop, not Stop, and its steps are guarded', async () => {
-      const log = `jq -r '.hook_event_name + (if .agent_id then " of an agent" else "" end)' >> log`;
-      const events = ['UserPromptSubmit', 'SubagentStart', 'SubagentStop', 'Stop'];
-      const world = await repository(
-        both(hooksFile('PreToolUse', SHELL_GUARD), ...events.map((event) => hooksFile(event, log))),
-      );
-      const { seen } = await world.run(agent.delegation('HELP7', [shell('touch forbidden')]));
-      assert.equal(
-        world.read('log'),
-        'UserPromptSubmit\nSubagentStart of an agent\nSubagentStop of an agent\nStop\n',
-        seen,
-      );
-      assert.equal(world.read('forbidden'), undefined);
-    });
-
-    it('a Stop hook finds the last reply in a transcript that is shared with its group alone', async () => {
-      const copy = (name) =>
-        hooksFile(
-          'Stop',
-          `t=$(jq -r .transcript_path); echo "$t" > ${name}.path; [ -z "$t" ] || cp "$t" ${name}`,
+    shows(
+      'Subagents',
+      'a subagent fires SubagentStart and SubagentStop, not Stop, and its steps are guarded',
+      async () => {
+        const log = `jq -r '.hook_event_name + (if .agent_id then " of an agent" else "" end)' >> log`;
+        const events = ['UserPromptSubmit', 'SubagentStart', 'SubagentStop', 'Stop'];
+        const world = await repository(
+          both(hooksFile('PreToolUse', SHELL_GUARD), ...events.map((event) => hooksFile(event, log))),
         );
-      const world = await repository(copy('shared'));
-      world.personal(copy('private'));
-      await world.approvals.shareTranscript(world.group().key, true);
-      await world.run([shell('echo OUT7'), 'LAST7']);
+        const { seen } = await world.run(agent.delegation('HELP7', [shell('touch forbidden')]));
+        assert.equal(
+          world.read('log'),
+          'UserPromptSubmit\nSubagentStart of an agent\nSubagentStop of an agent\nStop\n',
+          seen,
+        );
+        assert.equal(world.read('forbidden'), undefined);
+      },
+    );
 
-      const entries = world
-        .read('shared')
-        .trim()
-        .split('\n')
-        .map((line) => JSON.parse(line));
-      assert.deepEqual(
-        entries.map(({ message: { content } }) => content[0].type ?? content),
-        ['go', 'tool_use', 'tool_result', 'text'],
-      );
-      assert.deepEqual(entries.at(-1).message, {
-        role: 'assistant',
-        content: [{ type: 'text', text: 'LAST7' }],
-      });
-      assert.equal(entries[3].parentUuid, entries[2].uuid);
-      assert.equal(world.read('private.path'), '\n');
-      assert.equal(existsSync(world.read('shared.path').trim()), false);
-    });
+    shows(
+      'The transcript',
+      'a Stop hook finds the last reply in a transcript that is shared with its group alone',
+      async () => {
+        const copy = (name) =>
+          hooksFile(
+            'Stop',
+            `t=$(jq -r .transcript_path); echo "$t" > ${name}.path; [ -z "$t" ] || cp "$t" ${name}`,
+          );
+        const world = await repository(copy('shared'));
+        world.personal(copy('private'));
+        await world.approvals.shareTranscript(world.group().key, true);
+        await world.run([shell('echo OUT7'), 'LAST7']);
+
+        const entries = world
+          .read('shared')
+          .trim()
+          .split('\n')
+          .map((line) => JSON.parse(line));
+        assert.deepEqual(
+          entries.map(({ message: { content } }) => content[0].type ?? content),
+          ['go', 'tool_use', 'tool_result', 'text'],
+        );
+        assert.deepEqual(entries.at(-1).message, {
+          role: 'assistant',
+          content: [{ type: 'text', text: 'LAST7' }],
+        });
+        assert.equal(entries[3].parentUuid, entries[2].uuid);
+        assert.equal(world.read('private.path'), '\n');
+        assert.equal(existsSync(world.read('shared.path').trim()), false);
+      },
+    );
   });
 
   describe(`${agent.name}: Claude Code's files`, () => {
@@ -291,6 +320,7 @@ for (const agent of REAL_AGENTS) {
         return world.trust('plugin');
       },
     };
+    const isRelayed = claim("Claude Code's files and plugins") === 'relayed';
     for (const [name, install] of Object.entries(places)) {
       it(`hooks in ${name} do their work, each once`, async () => {
         const world = await repository();
@@ -305,6 +335,7 @@ for (const agent of REAL_AGENTS) {
           undefined,
           undefined,
         ]);
+        assert.equal((await world.recordedRuns()).length > 0, isRelayed);
         assert.equal(world.read('log'), 'Read|Write|Edit\nRead|Write|Edit\nBash\n');
         assert.deepEqual(
           seen.match(/MARK7|AGAIN7/g).filter((word, at, all) => word === 'MARK7' || all.indexOf(word) === at),
@@ -342,8 +373,9 @@ for (const agent of REAL_AGENTS) {
       assert.match(shown, /1 hook of .* will not run: not trusted[^]*hookline trust/);
     });
 
+    const refuses = claim('A question') === 'refused';
     it(
-      agent === codex
+      refuses
         ? "a lapsed guard's step is refused, with the way out"
         : "a yes to a lapsed guard's question is remembered",
       async () => {
@@ -352,7 +384,7 @@ for (const agent of REAL_AGENTS) {
         const { ran, seen } = await world.touch();
         assert.equal(ran, false);
         assert.match(seen, /changed since you trusted them/);
-        if (agent === codex) return assert.match(seen, /hookline doctor/);
+        if (refuses) return assert.match(seen, /hookline doctor/);
 
         const questions = await saysYes(agent, world, [shell('touch a'), shell('touch b')], /changed since/);
         assert.deepEqual([questions, world.read('a'), world.read('b')], [1, '', '']);
@@ -487,6 +519,8 @@ for (const agent of REAL_AGENTS) {
         assert.equal(world.read('ran'), ran);
       }
     });
+
+    it("has a scenario for each row of the manual's table", () => assert.deepEqual([...unchecked], []));
 
     it('holds across an update, and after an uninstall the agent works as before', async () => {
       const world = await repository(hooksFile('PreToolUse', 'exit 2'));

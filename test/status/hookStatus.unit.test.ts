@@ -14,7 +14,7 @@ function statusOf(world, more = {}) {
     groups,
     folders: [world.folder],
     problems,
-    tools: [],
+    agents: [],
     ...more,
   });
 }
@@ -48,7 +48,10 @@ describe("hooks' status", () => {
       'idle: Hookline does not fire this event',
     ]);
     assert.deepEqual(
-      [badgesOf(statusOf(world, { tools: ['Task'] }))[3], statusOf(world).faultCount],
+      [
+        badgesOf(statusOf(world, { agents: [{ events: [], tools: ['Task'] }] }))[3],
+        statusOf(world).faultCount,
+      ],
       ['active', 1],
     );
   });

@@ -50,7 +50,6 @@ function atTerminal(command: string[], options, question: RegExp) {
   let timer;
   child.stdout.setEncoding('utf8').on('data', (text) => {
     screen += stripVTControlCharacters(text);
-    if (process.env.DEBUG_SCREEN) console.log(stripVTControlCharacters(text).replace(/\s+/g, ' '));
     if (timer || !/1\. (Yes|Allow once)/.test(screen)) return;
     timer = setTimeout(() => {
       if (question.test(screen)) asked++;

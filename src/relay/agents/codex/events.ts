@@ -57,9 +57,10 @@ function readsOf({ targets }: Call): ClaudeCall[] {
 /** It fires no event for what the model types into a running program. */
 function typingFault({ line }: Call): string | undefined {
   const waiting = line.reading.steps.find(
-    ({ started, program, command, redirects }) =>
+    ({ started, program, command, redirects, words }) =>
       started?.readsStdin &&
       program.interpreter?.shell &&
+      !words.some(({ value }) => /^--(version|help)$/.test(value)) &&
       !command.input &&
       command.fedBy.length === 0 &&
       !redirects.some(({ operator }) => operator === '<'),

@@ -1,7 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { statePath } from '../../../../src/hooks/places';
 import { answering, hooksFile } from '../../../support/world';
 import { connectedWorld } from '../../../support/connected';
 import { copilot, runAgent } from '../../../support/agents';
@@ -64,22 +62,6 @@ describe('hooks in the real Copilot', () => {
     assert.match(seen, /NO_ENV/);
   });
 
-  it("a formatter gets the edited file's path", async () => {
-    const world = await connectedWorld();
-    const command = 'echo formatted >> "$(jq -r .tool_input.file_path)"';
-    world.personal(hooksFile('PostToolUse', { matcher: 'Edit|Write', command }));
-    await runAgent(copilot, world, [
-      ['edit', { path: world.write('a', 'one\n'), old_str: 'one', new_str: 'two' }],
-    ]);
-    assert.equal(world.read('a'), 'two\nformatted\n');
-  });
-
-  it('a SessionStart reminder reaches the model', async () => {
-    const world = await connectedWorld();
-    world.personal(hooksFile('SessionStart', { matcher: 'startup', command: 'echo MARK7' }));
-    assert.match(JSON.stringify((await runAgent(copilot, world)).requests), /MARK7/);
-  });
-
   it('a reminder after a failed command or a failed read reaches the model', async () => {
     const world = await connectedWorld();
     world.personal(hooksFile('PostToolUseFailure', 'echo "FAILED_$(jq -r .tool_name)" >&2; exit 2'));
@@ -90,38 +72,6 @@ describe('hooks in the real Copilot', () => {
     assert.match(seen, /FAILED_Bash.*FAILED_Read/);
   });
 
-  it('a prompt can be blocked', async () => {
-    const world = await connectedWorld();
-    world.personal(hooksFile('UserPromptSubmit', 'echo NOT_NOW >&2; exit 2'));
-    const { requests, shown } = await runAgent(copilot, world);
-    assert.equal(requests.length, 0);
-    assert.match(shown, /NOT_NOW/);
-  });
-
-  it('a Stop gate forces another step and then lets go', async () => {
-    const world = await connectedWorld();
-    world.personal(hooksFile('Stop', 'jq -e .stop_hook_active >/dev/null || { echo AGAIN >&2; exit 2; }'));
-    const { requests, seen } = await runAgent(copilot, world);
-    assert.equal(requests.length, 2);
-    assert.match(seen, /AGAIN/);
-  });
-
-  it('Copilot uses a rewritten command and a rewritten file', async () => {
-    const world = await connectedWorld();
-    world.personal(
-      hooksFile(
-        'PreToolUse',
-        { matcher: 'Bash', command: answering({ updatedInput: { command: 'touch other' } }) },
-        { matcher: 'Write', command: answering({ updatedInput: { file_path: 'b', content: 'new' } }) },
-      ),
-    );
-    await runAgent(copilot, world, [
-      shell('touch ran'),
-      ['create', { path: `${world.folder}/a`, file_text: 'x' }],
-    ]);
-    assert.deepEqual(['ran', 'other', 'a', 'b'].map(world.read), [undefined, '', undefined, 'new']);
-  });
-
   it('a hook that Copilot runs itself runs once', async () => {
     const world = await connectedWorld();
     world.project(hooksFile('PreToolUse', 'echo x >> fired'));
@@ -130,33 +80,40 @@ describe('hooks in the real Copilot', () => {
     assert.equal(world.read('fired'), 'x\n');
   });
 
-  it("the runs wait in the folder's inbox, and warnings are shown", async () => {
+  it('a command in the background fails when its exit code is read', async () => {
     const world = await connectedWorld();
-    world.personal(hooksFile('PreToolUse', 'echo BROKEN7 >&2; exit 1'));
-    assert.match((await runAgent(copilot, world, [shell('true')])).shown, /Hook failed/);
-    const inbox = statePath(world.places, 'inbox');
-    const batches = readdirSync(inbox, { recursive: true, encoding: 'utf8' })
-      .map((name) => path.join(inbox, name))
-      .filter((file) => statSync(file).isFile());
-    assert.match(batches.map((file) => readFileSync(file, 'utf8')).join(), /"agent":"Copilot".*BROKEN7/);
+    const log = (event) =>
+      hooksFile(event, { matcher: 'Bash', command: `jq -r '.error // "fine"' >> log` }).hooks;
+    world.personal({ hooks: { ...log('PostToolUse'), ...log('PostToolUseFailure') } });
+    await runAgent(copilot, world, [
+      ['bash', { command: 'sleep 0.3; exit 3', description: 'run', mode: 'async', shellId: 's' }],
+      ['read_bash', { shellId: 's', delay: 2 }],
+    ]);
+    assert.equal(world.read('log'), 'Exit code 3\n');
   });
 
-  it('trust and switches apply at the next event', async () => {
+  it('a PermissionRequest hook refuses a call', async () => {
     const world = await connectedWorld();
-    world.write('.hookline/hooks.json', hooksFile('PreToolUse', 'echo x >> fired'));
-    const go = () => runAgent(copilot, world, [shell('true')]);
-
-    assert.match((await go()).shown, /not trusted/);
-    assert.equal(world.read('fired'), undefined);
-    await world.trust();
-    await go();
-    assert.equal(world.read('fired'), 'x\n');
-
-    await world.approvals.setSwitch(world.hooks()[0], false);
-    await go();
-    await world.approvals.setSwitch(world.hooks()[0], true);
-    await world.approvals.revoke(world.group().key);
-    await go();
-    assert.equal(world.read('fired'), 'x\n');
+    world.personal(hooksFile('PermissionRequest', { matcher: 'Bash', command: 'echo NOPE7 >&2; exit 2' }));
+    assert.match((await runAgent(copilot, world, [shell('touch ran')])).seen, /NOPE7/);
+    assert.equal(world.read('ran'), undefined);
   });
+
+  for (const [name, hooks] of Object.entries({
+    'refuses in JSON': [answering({ permissionDecision: 'deny' })],
+    asks: [answering({ permissionDecision: 'ask' })],
+    'exits with 2': ['exit 2'],
+    'stands beside an empty matcher': [
+      { matcher: 'Bash', command: 'exit 2' },
+      { matcher: '', command: 'true' },
+    ],
+  })) {
+    it(`a guard that ${name} holds where Copilot reads the file too`, async () => {
+      const world = await connectedWorld();
+      world.project(hooksFile('PreToolUse', ...hooks));
+      await world.trust();
+      assert.equal((await runAgent(copilot, world, [shell('touch ran')], REPO_HOOKS)).requests.length, 2);
+      assert.equal(world.read('ran'), undefined);
+    });
+  }
 });
