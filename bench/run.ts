@@ -5,6 +5,7 @@ import { features } from './features/suite';
 import { editor } from './editor/suite';
 import { hooks } from './hooks/suite';
 import { panel } from './panel/suite';
+import { inAgents } from './relay/inAgents';
 import { relay } from './relay/suite';
 import { rules } from './rules/suite';
 import { type Measure, missed, table } from './stats';
@@ -14,6 +15,7 @@ const SUITES: Record<string, () => Promise<Measure[]>> = {
   editor,
   features,
   panel,
+  agents: inAgents,
   relay,
   rules,
   code,

@@ -1,12 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { claude as claudeCode, copilot as copilotCli } from '../../test/support/agents';
+import { scratchDir } from '../../test/support/scratch';
 import { median, type Measure } from '../stats';
-import { type Agent, claudeCode, copilotCli, hookline } from './agents';
-import { type Contestant, startContestant } from './contestant';
+import { hookline, installOwn, noOp } from './agents';
+import { added as less, race, startContestant, type Agent } from './contestant';
 
-const WARM_UP = 10;
 const ROUNDS = 120;
-/** The quiet before each call, in which the previous agent finishes whatever it had put off. */
-const GAP_MS = 15;
 
 const [small, usual, large] = [100, 500, 1500].map(hookline);
 const FIELD: [Agent, hooks: number[]][] = [
@@ -19,11 +17,22 @@ const FIELD: [Agent, hooks: number[]][] = [
 
 /** What hooks add to a tool call: each call's time, less that of the same call in a twin without hooks. */
 export async function addedTime(): Promise<Measure[]> {
-  const contestants = await race();
+  const entries = FIELD.flatMap(([agent, amounts]) => amounts.map((hooks) => ({ agent, hooks })));
+  const all = await race(
+    entries.map(({ agent, hooks }) => () => {
+      const places = { home: scratchDir('home'), folder: scratchDir('project') };
+      return startContestant(
+        agent,
+        places,
+        hooks,
+        installOwn(agent, places, [...Array(hooks).keys()].map(noOp)),
+      );
+    }),
+    ROUNDS,
+  );
   const timesOf = (agent: Agent, hooks: number) =>
-    contestants.find((one) => one.agent === agent && one.hooks === hooks).times.slice(WARM_UP);
-  const added = (agent: Agent, hooks: number) =>
-    timesOf(agent, hooks).map((time, round) => time - timesOf(agent, 0)[round]);
+    all[entries.findIndex((one) => one.agent === agent && one.hooks === hooks)];
+  const added = (agent: Agent, hooks: number) => less(timesOf(agent, hooks), timesOf(agent, 0));
 
   const times = FIELD.flatMap(([agent, amounts]) =>
     amounts.map((hooks) => ({
@@ -57,24 +66,4 @@ export async function addedTime(): Promise<Measure[]> {
       20,
     ),
   ];
-}
-
-/** All are alive at once, and one at a time makes a call. */
-async function race(): Promise<Contestant[]> {
-  const contestants: Contestant[] = [];
-  try {
-    for (const [agent, amounts] of FIELD)
-      for (const hooks of amounts) contestants.push(await startContestant(agent, hooks));
-    for (let round = 0; round < WARM_UP + ROUNDS; round++) {
-      // Shuffled, so that nobody always follows the same neighbour.
-      const order = contestants.map((one) => ({ one, key: Math.random() })).sort((a, b) => a.key - b.key);
-      for (const { one } of order) {
-        await sleep(GAP_MS);
-        await one.call();
-      }
-    }
-    return contestants;
-  } finally {
-    await Promise.all(contestants.map((one) => one.stop()));
-  }
 }

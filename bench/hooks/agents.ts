@@ -1,70 +1,35 @@
-import path from 'node:path';
-import { anthropic, openAi, type Protocol, type Reply } from '../../test/support/protocols';
-import { ROOT, scratchDir, write } from '../../test/support/scratch';
+import { claude } from '../../test/support/agents';
+import { openAi } from '../../test/support/protocols';
+import { write } from '../../test/support/scratch';
 import { hooksFile } from '../../test/support/world';
+import type { Agent } from './contestant';
 import { hostCommand } from './hostCommand';
 
-/** How to run one agent against a scripted model. */
-export interface Agent {
-  name: string;
-  protocol: Protocol;
-  command(): string[];
-  env(modelUrl: string): Record<string, string>;
-  /** Sets these commands to run before each tool call. */
-  install(places: { home: string; folder: string }, commands: string[]): void;
-  read(file: string): Reply;
-}
-
-const PEERS = path.join(ROOT, 'test/peers/node_modules');
-
-const claudeFormat: Pick<Agent, 'install' | 'read'> = {
-  install: ({ folder }, commands) =>
-    write(folder, '.claude/settings.json', hooksFile('PreToolUse', ...commands)),
-  read: (file_path) => ['Read', { file_path }],
-};
-
+/** `@hookline`, in a stand-in for an extension host of this size. */
 export const hookline = (megabytes: number): Agent => ({
-  ...claudeFormat,
   name: `Hookline in ${megabytes} MB`,
   protocol: openAi,
-  command: () => hostCommand('agent', megabytes),
-  env: (MODEL_URL) => ({ MODEL_URL }),
+  launch: (_, MODEL_URL) => ({ command: hostCommand('agent', megabytes), env: { MODEL_URL } }),
+  read: claude.read,
 });
 
-export const claudeCode: Agent = {
-  ...claudeFormat,
-  name: 'Claude Code',
-  protocol: anthropic,
-  command: () => [
-    path.join(PEERS, `@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`),
-    ...['-p', 'go', '--allowedTools', 'Read'],
-  ],
-  env: (ANTHROPIC_BASE_URL) => ({
-    ANTHROPIC_BASE_URL,
-    ANTHROPIC_API_KEY: 'scripted',
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-  }),
-};
+/** The nearest thing to a no-op that proves it ran: a shell builtin that appends one digit. */
+export function noOp(index = 0) {
+  return `printf ${index} >> "$HOME/marks"`;
+}
 
-/** Shared, since Copilot unpacks itself there at its first start. */
-const copilotCache = scratchDir('cache');
-
-export const copilotCli: Agent = {
-  name: 'Copilot CLI',
-  protocol: openAi,
-  command: () => [
-    path.join(PEERS, `@github/copilot-${process.platform}-${process.arch}/copilot`),
-    ...['-p', 'go', '--allow-all'],
-  ],
-  env: (url) => ({
-    XDG_CACHE_HOME: copilotCache,
-    COPILOT_OFFLINE: 'true',
-    COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
-    COPILOT_MODEL: 'm',
-  }),
-  install({ home }, commands) {
-    const PreToolUse = commands.map((bash) => ({ type: 'command', bash }));
-    write(home, '.copilot/hooks/bench.json', { version: 1, hooks: { PreToolUse } });
-  },
-  read: (file) => ['view', { path: file }],
-};
+/** Sets commands to run before each tool call, as the agent's own hooks. Gives the flags that this needs. */
+export function installOwn({ name }: Agent, { home, folder }, commands: string[]): string[] {
+  const own = {
+    Copilot: [
+      '.copilot/hooks/bench.json',
+      { version: 1, hooks: { PreToolUse: commands.map((bash) => ({ type: 'command', bash })) } },
+    ],
+    Codex: ['.codex/hooks.json', hooksFile('PreToolUse', ...commands)],
+    'Gemini CLI': ['.gemini/settings.json', hooksFile('BeforeTool', ...commands)],
+  }[name];
+  if (commands.length === 0) return [];
+  if (own) write(home, own[0], own[1]);
+  else write(folder, '.claude/settings.json', hooksFile('PreToolUse', ...commands));
+  return name === 'Codex' ? ['--dangerously-bypass-hook-trust'] : [];
+}

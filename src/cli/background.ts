@@ -6,13 +6,13 @@ import { adopt } from '../process/localRunner';
 import { unmarked } from '../relay/agents/index';
 import { RelayedChat } from '../relay/chat';
 import type { HandedOver } from './handOver';
-import { openEngine, untilSignalled, withSession } from './runtime';
+import { openEngine, runnerWith, untilSignalled, withSession } from './runtime';
 import { readStdinJson } from './terminal';
 
 /** Runs the async hooks that a call has handed over. It plans for them itself, so it takes no one's word for their trust. */
 export async function runHandedOver(): Promise<number> {
   const { options, isRelayed, jobs } = readStdinJson() as HandedOver;
-  const engine = await openEngine(isRelayed ? unmarked(process.env) : process.env);
+  const engine = await openEngine(runnerWith(isRelayed ? unmarked(process.env) : process.env));
   const memory = isRelayed ? new RelayedChat(engine.places, options.agent, options.resume ?? '') : undefined;
   await untilSignalled(engine, (cancelled) =>
     withSession(engine, { ...options, memory }, cancelled, async (session) => {

@@ -28,7 +28,7 @@ export class HandOver {
   async start({ options, id }: HookSession, cancelled: AbortSignal): Promise<void> {
     const jobs = this.jobs.filter(({ running }) => running ?? !cancelled.aborted);
     if (jobs.length === 0) return;
-    const { agent, folder, cwd, access, fingerprints, memory } = options;
+    const { agent, folder, cwd, access, fingerprints, memory, env } = options;
     const handedOver: HandedOver = {
       options: { agent, folder, cwd, access, fingerprints, resume: id },
       isRelayed: memory !== undefined,
@@ -38,6 +38,7 @@ export class HandOver {
       await new Promise((resolve, reject) => {
         // If the copy inherited stdout, the caller would wait for it to end.
         const copy = spawn(process.execPath, [__filename, 'run-handed-over'], {
+          env: { ...process.env, ...env },
           detached: true,
           stdio: ['pipe', 'ignore', 'ignore', ...this.outputs],
           windowsHide: true,

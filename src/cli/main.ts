@@ -9,6 +9,7 @@ import { doctor } from './doctor';
 import { fire } from './fire';
 import { list } from './list';
 import { serveAgent } from './relay';
+import { reside } from './resident';
 import { endTrees } from './runtime';
 import { print, printError } from './terminal';
 import { trust, untrust } from './trust';
@@ -69,6 +70,7 @@ const COMMANDS = new Map<string, (args: string[]) => number | Promise<number>>([
   ['relay', serveAgent],
   // Only another copy of this program calls these.
   ['run-handed-over', runHandedOver],
+  ['resident', reside],
   ['end-trees', endTrees],
 ]);
 

@@ -1,20 +1,26 @@
+import { quietly } from '../base/errors';
 import { agentCalled, unmarked } from '../relay/agents/index';
 import { Caller } from '../relay/caller';
 import { relay } from '../relay/relay';
-import { openEngine, untilSignalled, withSession } from './runtime';
+import { startResident } from './resident';
+import { openEngine, runnerWith, untilSignalled, withSession } from './runtime';
 import { printJsonLine, readStdinJson } from './terminal';
 
 /** Exits with 0 once it has answered. After any other code the launcher answers. */
 export async function serveAgent([id, ...rest]: string[]): Promise<number> {
   const agent = agentCalled(rest.length === 0 ? id : undefined);
-  const engine = await openEngine(unmarked(process.env));
+  const engine = await openEngine(runnerWith(unmarked(process.env)));
+  const agentPid = Number(process.env.HOOKLINE_AGENT_PID);
+  // Without one, each call is as slow as this one.
+  if (agentPid) quietly(() => startResident(agent, agentPid, engine.places));
   await untilSignalled(engine, (cancelled) =>
     relay(agent, {
       engine,
-      caller: new Caller(process.env, Number(process.env.HOOKLINE_AGENT_PID) || process.ppid),
+      caller: new Caller(process.env, agentPid || process.ppid),
       cancelled,
       readPayload: readStdinJson,
-      send: printJsonLine,
+      show: printJsonLine,
+      answer: printJsonLine,
       withSession: (options, work) => withSession(engine, options, cancelled, work),
     }),
   );

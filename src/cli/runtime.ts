@@ -5,8 +5,10 @@ import type { HookSession, HookSessionOptions } from '../engine/session';
 import { type Batch, Inbox } from '../history/inbox';
 import { toStoredRun } from '../history/runLog';
 import { findPlaces } from '../hooks/places';
+import type { Child } from '../process/child';
 import { guardianOf } from '../process/guardian';
 import { LocalRunner } from '../process/localRunner';
+import type { Runner } from '../process/runner';
 import { endTree, type Tree } from '../process/tree';
 import { Approvals } from '../trust/approvals';
 import { Ledger } from '../trust/ledger';
@@ -17,13 +19,21 @@ import { printError } from './terminal';
 
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** The core as a terminal sees it: the user's decisions come from the ledger. `env` is what hooks inherit. */
-export async function openEngine(env = process.env): Promise<Engine> {
+/** The core as a terminal sees it: the user's decisions come from the ledger. */
+export async function openEngine(runner = runnerWith(process.env)): Promise<Engine> {
   const places = findPlaces(process.env);
-  const runner = new LocalRunner(env, guardianOf([process.execPath, __filename, 'end-trees']));
   const engine = new Engine(places, new Ledger(places), runner);
   if (engine.gate().decisions.awaitsMigration) await migrateTrust(engine, approvalsOn(engine));
   return engine;
+}
+
+/** `env` is what hooks inherit. */
+export function runnerWith(env: NodeJS.ProcessEnv): Runner {
+  return new LocalRunner(env, guardian());
+}
+
+export function guardian(): (child: Child) => void {
+  return guardianOf([process.execPath, __filename, 'end-trees']);
 }
 
 /** The guardian's side. */

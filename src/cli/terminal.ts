@@ -46,8 +46,12 @@ function asText(lines: string[]): string {
 }
 
 export function readStdinJson(): unknown {
+  return parseJson(fstatSync(0).isCharacterDevice() ? Buffer.alloc(0) : readFileSync(0));
+}
+
+export function parseJson(bytes: Buffer): unknown {
   // The decoder drops a byte-order mark, which PowerShell puts in front.
-  const json = fstatSync(0).isCharacterDevice() ? '' : new TextDecoder().decode(readFileSync(0));
+  const json = new TextDecoder().decode(bytes);
   if (json.trim() === '') throw new Error('There is no event on stdin. Pipe one in as JSON.');
   try {
     return JSON.parse(json);

@@ -43,7 +43,7 @@ export interface ChatRuntime extends Bases {
   runner: Pick<Runner, 'run'>;
   files: SessionFiles;
   /** What the hook's settings file and plugin add to its environment. */
-  variables: Record<string, string>;
+  variables: NodeJS.ProcessEnv;
   /** Called if the hook sends itself to the background. */
   onAsync?: OnCue;
 }
@@ -137,7 +137,7 @@ async function start(
   try {
     const fault = optionFault(hook, group);
     if (fault) throw new BadCommand(fault);
-    const env: Record<string, string> = { ...variables, CLAUDE_PROJECT_DIR: cwd };
+    const env: NodeJS.ProcessEnv = { ...variables, CLAUDE_PROJECT_DIR: cwd };
     if (group.kind === 'plugin') {
       env.CLAUDE_PLUGIN_ROOT = group.path;
       env.CLAUDE_PLUGIN_DATA = pluginDataFolder(places, group);

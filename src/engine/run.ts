@@ -1,4 +1,4 @@
-// The second step of an event: runs what the plan says, one hook after another.
+// The second step of an event: runs what the plan says, one hook after another or all at once.
 import { isDeepStrictEqual } from 'node:util';
 import type { HookEvent } from '../api';
 import { addIfNew } from '../base/values';
@@ -27,6 +27,8 @@ interface RunHost {
   tell(note: Note): boolean;
   chat: ChatState;
   signal?: AbortSignal;
+  /** Starts the hooks at once. Their answers are still taken in order. */
+  together: boolean;
 }
 
 interface HookRun extends Execution {
@@ -58,6 +60,7 @@ export async function run(first: Plan, host: RunHost): Promise<EventRecord> {
     cancelled: false,
   };
   const told = new Set<string>();
+  const ahead = new Map<PlacedHook, Promise<Execution | undefined>>();
   let hooks = first.hooks;
 
   function tell(notes: Note[]): void {
@@ -79,14 +82,23 @@ export async function run(first: Plan, host: RunHost): Promise<EventRecord> {
   async function take(index: number): Promise<HookRun | undefined> {
     const { placed, reason } = hooks[index] ?? {};
     if (!placed || reason !== 'ran' || host.signal?.aborted) return undefined;
-    if (record.started.size > 0 && !(await host.mayStillRun(placed)))
-      return void follow(host.replan(record.event));
-
     const { event } = record;
+    const running = ahead.get(placed);
+    if (ahead.delete(placed)) return note(placed, event, await running);
+    if (record.started.size > 0 && !(await host.mayStillRun(placed))) return void follow(host.replan(event));
+
     const isFirstStart = addIfNew(record.started, placed);
     if (placed.hook.async) return isFirstStart ? void tell(host.startAsync(placed, event)) : undefined;
+    return note(placed, event, await host.execute(placed, event));
+  }
 
-    const execution = await host.execute(placed, event);
+  /** Hooks that were started on an input which has since been rewritten run again, but what they said counts. */
+  async function settleAhead(): Promise<void> {
+    for (const [placed, running] of ahead) note(placed, first.event, await running);
+    ahead.clear();
+  }
+
+  function note(placed: PlacedHook, event: HookEvent, execution: Execution | undefined): HookRun | undefined {
     if (!execution) return undefined;
     const { decision, updatedInput } = execution.answer;
     const allows = decision === 'allow' && allowCounts(placed, event, host.chat) ? event : undefined;
@@ -98,12 +110,18 @@ export async function run(first: Plan, host: RunHost): Promise<EventRecord> {
   }
 
   follow(first);
+  for (const { placed, reason } of host.together && !host.signal?.aborted ? hooks : []) {
+    if (reason !== 'ran' || placed.hook.async) continue;
+    record.started.add(placed);
+    ahead.set(placed, host.execute(placed, first.event));
+  }
   let lastRewriter = 0;
   for (const [index, { reason }] of first.hooks.entries()) {
     // Most hooks do not apply, and waiting for each of them would add up.
     if (hooks === first.hooks && reason !== 'ran') continue;
     const rewriter = await take(index);
     if (!rewriter) continue;
+    await settleAhead();
     const { answer, placed } = rewriter;
     const event = { ...record.event, tool_input: answer.updatedInput } as HookEvent;
     tell([{ kind: 'rewrite', text: JSON.stringify(answer.updatedInput), hook: placed.hook }]);
@@ -123,6 +141,8 @@ export async function run(first: Plan, host: RunHost): Promise<EventRecord> {
     rewriter.allows &&= event;
     lastRewriter = index;
   }
+
+  await settleAhead();
 
   // Hooks ahead of the last rewrite have not seen the input that will really be used.
   const stopped = record.notes.some(({ kind }) => kind === 'block' || kind === 'halt');

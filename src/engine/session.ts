@@ -64,6 +64,8 @@ export interface HookSessionOptions
   cwd?: string;
   /** For a process that has no editor to hold up. */
   singleEvent?: boolean;
+  /** Changes to the environment that its hooks inherit. */
+  env?: NodeJS.ProcessEnv;
   /** Marks its runs as tests. */
   test?: boolean;
 }
@@ -298,7 +300,7 @@ export class HookSession implements Session {
         home: this.chat.home,
         transcriptPath: gate.decisions.sharesTranscript(placed.group.key) ? this.transcript.path : '',
         powers: gate.decisions.settings.hookPowers,
-        variables: gate.variablesOf(placed, folder),
+        variables: { ...options.env, ...gate.variablesOf(placed, folder) },
         onAsync: placed.hook.async || options.test ? undefined : onAsync,
       };
       execute(placed, event, runtime, signal)
@@ -357,6 +359,7 @@ export class HookSession implements Session {
     const record = await run(first, {
       chat,
       signal,
+      together: this.settings.runTogether,
       replan: (next) => plan(next, groups, engine.gate(), chat),
       mayStillRun: (placed) => this.mayRun(placed),
       execute: (placed, now) => this.execute(placed, now, signal),

@@ -28,7 +28,7 @@ export interface Job {
   launch: Launch;
   cwd: string;
   /** Added to the environment that the runner was made with. */
-  env: Record<string, string>;
+  env: NodeJS.ProcessEnv;
   stdin: string;
   timeoutMs: number;
   /** If the first output holds this text, the caller is told at once. */

@@ -112,7 +112,8 @@ function livingProcesses(): Process[] {
     .flatMap((name) => readProcess(Number(name)) ?? []);
 }
 
-function readProcess(pid: number): Process | undefined {
+/** On Linux. Undefined if it has ended. */
+export function readProcess(pid: number): Process | undefined {
   const stat = readProc(pid, 'stat');
   // The fields follow the program's name, which may itself hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
@@ -121,7 +122,7 @@ function readProcess(pid: number): Process | undefined {
 }
 
 /** Empty if the process is gone or is another user's. */
-function readProc(pid: number, file: string): string {
+export function readProc(pid: number, file: string): string {
   try {
     return readFileSync(`/proc/${pid}/${file}`, 'latin1');
   } catch {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { quoteWord } from '../base/text';
 import { findPlaces, type Places, statePath } from '../hooks/places';
 import type { RelayCommand } from './adapter';
+import { LINE_NAMES, residentsFolder, SIGN_OF_LIFE } from './lines';
 
 export const LAUNCHER = 'launcher.sh';
 export const WINDOWS_LAUNCHER = 'launcher.ps1';
@@ -30,18 +31,52 @@ export function relayPath({ places }: Installation, name: string): string {
   return statePath(places, 'relay', name);
 }
 
-/** Starts the relay for the agent that is named in `$1`. */
+/** Passes an event of the agent that is named in `$1` to its resident, or failing that to a new process. */
 export function launcherScript(installation: Installation): string {
   const variables = variablesOf(installation).map(([name, value]) => `${name}=${quoteWord(value)}`);
   return `# Written by Hookline each time it starts.
-runtime=${quoteWord(installation.runtime)}
-# An editor update can move its program.
-[ -x "$runtime" ] || runtime=node
-export ${variables.join(' ')}
-HOOKLINE_AGENT_PID=$PPID "$runtime" ${quoteWord(relayPath(installation, 'cli.js'))} relay "$1" || exit 1
+hookline_start() {
+  runtime=${quoteWord(installation.runtime)}
+  # An editor update can move its program.
+  [ -x "$runtime" ] || runtime=node
+  ${variables.join(' ')} HOOKLINE_AGENT_PID=$PPID "$runtime" ${quoteWord(relayPath(installation, 'cli.js'))} relay "$1"
+}
+${askResident(residentsFolder(installation.places))}
+if [ -p "$hookline_resident/${SIGN_OF_LIFE}" ]; then
+  # The event is kept, in case the resident gives no answer. Only bash can read a short one without a new process.
+  hookline_event=
+  if [ -z "$BASH_VERSION" ] || IFS= read -r -N 8192 hookline_event; then hookline_event=$hookline_event$(cat); fi
+  hookline_ask 2>/dev/null || printf %s "$hookline_event" | hookline_start "$1" 4<&- 5>&- || exit 1
+else
+  hookline_start "$1" || exit 1
+fi
 trap - EXIT
 exit 0
 `;
+}
+
+/** The launcher's side of `lines.ts`. */
+function askResident(folder: string): string {
+  return `hookline_resident=${quoteWord(folder)}/$PPID-$1
+hookline_ask() {
+  set -C
+  for hookline_line in ${LINE_NAMES.join(' ')} ''; do
+    [ -n "$hookline_line" ] || return
+    hookline_line=$hookline_resident/$hookline_line
+    true >"$hookline_line.taken" && break
+  done
+  # Opening a FIFO both ways first cannot block. Once that is closed, a dead resident means an error, not a wait.
+  command exec 3<>"$hookline_line.out" 4<"$hookline_line.out" 6<>"$hookline_line.in" 5>>"$hookline_line.in" || return
+  exec 3<&- 6<&-
+  trap '' PIPE
+  printf '%s %s\\0' $$ "$hookline_event" >&5 || return
+  while read -r hookline_kind hookline_text <&4; do
+    [ "$hookline_kind" = no ] && break
+    printf '%s\\n' "$hookline_text"
+    [ "$hookline_kind" = answer ] && return
+  done
+  return 1
+}`;
 }
 
 export function windowsLauncherScript(installation: Installation): string {

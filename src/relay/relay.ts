@@ -47,8 +47,9 @@ export interface RelayHost {
   caller: Caller;
   cancelled: AbortSignal;
   readPayload(): unknown;
-  /** Writes one line of JSON to the agent. */
-  send(line: object): void;
+  /** These write one line of JSON to the agent. */
+  show(line: object): void;
+  answer(line: object): void;
   /** Gives `work` a session, and records its runs. */
   withSession<T>(options: HookSessionOptions, work: (session: HookSession) => Promise<T>): Promise<T>;
 }
@@ -58,7 +59,8 @@ export async function relay(agent: AgentAdapter, host: RelayHost): Promise<void>
   const call = new RelayCall(agent, host);
   const decided = await call.decide().catch((error: unknown) => call.crashed(error));
   // The launcher answers for a relay that was told to end.
-  if (!host.cancelled.aborted) host.send(call.answerTo(decided));
+  if (!host.cancelled.aborted) host.answer(call.answerTo(decided));
+  if (call.event) noteEvent(host.engine.places, agent, call.event);
 }
 
 export function deadlineMs(agent: AgentAdapter, event: string, env: NodeJS.ProcessEnv): number {
@@ -69,7 +71,7 @@ export function deadlineMs(agent: AgentAdapter, event: string, env: NodeJS.Proce
 
 class RelayCall {
   /** An event that cannot be read may be a tool call. */
-  private event = 'PreToolUse';
+  event = 'PreToolUse';
   private dialect: Dialect;
   private chat?: RelayedChat;
   private isLate = false;
@@ -95,7 +97,6 @@ class RelayCall {
     const { event, sessionId, ...said } = this.dialect.identify(payload);
     this.event = event ?? '';
     if (event === undefined) return reply('proceed');
-    noteEvent(engine.places, agent, event);
 
     const id = textField(sessionId) || randomUUID();
     const chat = (this.chat = new RelayedChat(engine.places, agent.name, id));
@@ -224,7 +225,7 @@ class RelayCall {
     // Matching cannot be relied on for such a call, so any guard of the event counts.
     if (fault && isGuarded(event, session)) parts.push(this.unchecked(fault));
     const tampering =
-      kindOf(event).permits && tamperingIn(final, site, session.groupsFor(), this.host.engine.places);
+      kindOf(event).permits && tamperingIn(final, site, () => session.groupsFor(), this.host.engine.places);
     if (tampering) parts.push(tampering);
 
     const { message, ...result } = turn.after(final, combine(parts), session.lapsesIn(outcome));
@@ -253,7 +254,7 @@ class RelayCall {
 
   private show(text: string, warning?: string): void {
     if (warning) this.warnings.push(this.worded(warning));
-    if (this.dialect.progress) this.host.send(this.dialect.progress(this.worded(text)));
+    if (this.dialect.progress) this.host.show(this.dialect.progress(this.worded(text)));
     else this.messages.push(this.worded(text));
   }
 

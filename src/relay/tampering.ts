@@ -24,7 +24,7 @@ const EDITOR_SWITCHES = /chat\.(useHooks|hookFilesLocations)|"hookline\./;
 export function tamperingIn(
   event: HookEvent,
   site: Site,
-  groups: Group[],
+  groups: () => Group[],
   places: Places,
 ): Reply | undefined {
   const tool = toolOf(event);
@@ -49,7 +49,7 @@ export function tamperingIn(
     return reply('block', `${inState.path} holds Hookline's own state, which an agent may not change.`);
 
   if (runs(DISCONNECTS)) return reply('ask', 'This changes whether an agent runs your hooks.');
-  const guarded = written.length > 0 ? guardedPlaces(groups, places, site) : [];
+  const guarded = written.length > 0 ? guardedPlaces(groups(), places, site) : [];
   const changed = written.find(({ path: file, whole }) => {
     if (hasHookFileName(file) || isAgentSettingsFile(file)) return true;
     if (EDITOR_SETTINGS.test(toPosix(file)))

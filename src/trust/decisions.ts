@@ -20,6 +20,7 @@ export interface Settings {
   hookPowers: HookPowers;
   watchScripts: boolean;
   shareTranscript: boolean;
+  runTogether: boolean;
 }
 
 export const MASTER_SWITCH = 'all';
@@ -32,6 +33,7 @@ export function readSettings(get: (name: keyof Settings) => unknown): Settings {
     hookPowers: get('hookPowers') === 'limited' ? 'limited' : 'full',
     watchScripts: get('watchScripts') !== false,
     shareTranscript: get('shareTranscript') === true,
+    runTogether: get('runTogether') === true,
   };
 }
 

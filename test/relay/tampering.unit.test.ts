@@ -50,7 +50,7 @@ describe("an agent's calls on its own guards", () => {
       const site = { cwd: folder, folder, home, caller: new Caller({}) } as never;
       const others = lines.filter(
         (line) =>
-          (tamperingIn(bash(line), site, engine.loader.groups(folder), places)?.decision ?? 'none') !==
+          (tamperingIn(bash(line), site, () => engine.loader.groups(folder), places)?.decision ?? 'none') !==
           decision,
       );
       assert.deepEqual(others, []);

@@ -1,0 +1,151 @@
+// A process that stays to serve one agent process's events, so that each costs no start of Node.js.
+// It is the same relay on the same engine: it only keeps what it has read, and a few shells waiting.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { quietly } from '../base/errors';
+import { getOrAdd } from '../base/values';
+import type { Places } from '../hooks/places';
+import { inheritable } from '../process/environment';
+import { readProc, readProcess } from '../process/tree';
+import { WarmRunner } from '../process/warmRunner';
+import type { AgentAdapter } from '../relay/adapter';
+import { agentCalled, unmarked } from '../relay/agents/index';
+import { Caller } from '../relay/caller';
+import { isListening, type LineCall, openLines, residentsFolder, SIGN_OF_LIFE } from '../relay/lines';
+import { relay } from '../relay/relay';
+import { guardian, openEngine, withSession } from './runtime';
+import { parseJson, readStdinJson } from './terminal';
+
+const LOOK_EVERY_MS = 1000;
+const IDLE_MS = 30 * 60 * 1000;
+/** How long a resident may take to start before another takes its place. */
+const START_MS = 5000;
+/** A small heap keeps its memory low and its forks quick. */
+const NODE_FLAGS = ['--max-semi-space-size=1'];
+
+/** Starts one for the agent's process unless there is one. It needs Linux's view of processes. */
+export function startResident(agent: AgentAdapter, agentPid: number, places: Places): void {
+  if (process.platform !== 'linux') return;
+  const all = residentsFolder(places);
+  mkdirSync(all, { recursive: true, mode: 0o700 });
+  for (const other of readdirSync(all).map((name) => path.join(all, name)))
+    if (isLeftOver(other)) rmSync(other, { recursive: true, force: true });
+
+  // Throws if there is one, so of several calls at once only one goes on.
+  const folder = path.join(all, `${agentPid}-${agent.id}`);
+  mkdirSync(folder, { mode: 0o700 });
+  const start = {
+    agentStart: readProcess(agentPid)?.startTime,
+    environ: readProc(launcherOf(agentPid), 'environ'),
+  };
+  const resident = spawn(process.execPath, [...NODE_FLAGS, __filename, 'resident', folder], {
+    cwd: '/',
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  resident.on('error', () => undefined).unref();
+  resident.stdin.on('error', () => undefined).end(JSON.stringify(start));
+}
+
+function isLeftOver(folder: string): boolean {
+  const stats = quietly(() => statSync(folder));
+  const hasStarted = quietly(() => statSync(path.join(folder, SIGN_OF_LIFE))) !== undefined;
+  return (
+    stats !== undefined &&
+    !isListening(folder) &&
+    (hasStarted || Math.abs(Date.now() - stats.mtimeMs) > START_MS)
+  );
+}
+
+/** The agent's child that this process comes from. */
+function launcherOf(agentPid: number, pid = process.pid): number {
+  const parent = readProcess(pid)?.parent;
+  return !parent || parent === agentPid ? pid : launcherOf(agentPid, parent);
+}
+
+export async function reside([folder = '']: string[]): Promise<number> {
+  const [pid, id] = path.basename(folder).split('-');
+  const [agent, agentPid] = [agentCalled(id), Number(pid)];
+  const { agentStart, environ: firstEnviron } = readStdinJson() as { agentStart: number; environ: string };
+  const runner = new WarmRunner(unmarked(process.env), guardian());
+  const engine = await openEngine(runner);
+  const [program, home] = [identityOf(__filename, 'ctimeMs'), identityOf(folder, 'birthtimeMs')];
+  const agentLives = (): boolean => readProcess(agentPid)?.startTime === agentStart;
+  const ownsFolder = (): boolean => identityOf(folder, 'birthtimeMs') === home;
+  const isCurrent = (): boolean => agentLives() && identityOf(__filename, 'ctimeMs') === program;
+  const calls = new Set<Promise<void>>();
+  const ending = new AbortController();
+  let lastCallAt = performance.now();
+
+  // The agent may give each call other variables, and its hooks must get those.
+  const callers = new Map<string, { caller: Caller; env: NodeJS.ProcessEnv }>();
+  const callerWith = (environ: string): { caller: Caller; env: NodeJS.ProcessEnv } =>
+    getOrAdd(
+      callers,
+      environ,
+      () => {
+        const changes = changesBetween(firstEnviron, environ);
+        return {
+          caller: new Caller({ ...process.env, ...changes }, agentPid),
+          env: inheritable(unmarked(changes)),
+        };
+      },
+      16,
+    );
+
+  async function serve({ launcherPid, event, hungUp, send }: LineCall): Promise<void> {
+    // A process id says nothing by itself: it may have been reused, or be one of another container.
+    if (ending.signal.aborted || readProcess(launcherPid)?.parent !== agentPid) return send('no');
+    if (!isCurrent()) return (ending.abort(), send('no'));
+    lastCallAt = performance.now();
+    const { caller, env } = callerWith(readProc(launcherPid, 'environ'));
+    await relay(agent, {
+      engine,
+      caller,
+      cancelled: hungUp,
+      readPayload: () => parseJson(event),
+      show: (line) => send('note', line),
+      answer: (line) => send('answer', line),
+      withSession: (options, work) => withSession(engine, { ...options, env }, hungUp, work),
+    });
+    runner.refillSoon();
+  }
+
+  openLines(folder, (call) => {
+    const served: Promise<void> = serve(call)
+      .catch(() => call.send('no'))
+      .finally(() => calls.delete(served));
+    calls.add(served);
+  });
+  setInterval(() => {
+    if (!isCurrent() || !ownsFolder() || (calls.size === 0 && performance.now() - lastCallAt > IDLE_MS))
+      ending.abort();
+  }, LOOK_EVERY_MS);
+
+  await once(ending.signal, 'abort');
+  // This makes room for a successor, while the calls that are under way get their answers.
+  if (ownsFolder()) quietly(() => rmSync(folder, { recursive: true }));
+  while (calls.size > 0 && agentLives()) await sleep(50);
+  await runner.dispose();
+  process.exit(0);
+}
+
+function identityOf(file: string, time: 'ctimeMs' | 'birthtimeMs'): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.[time]}`;
+}
+
+/** What `after` sets differently. A variable that it lacks is undefined. */
+function changesBetween(before: string, after: string): NodeJS.ProcessEnv {
+  const [old, now] = [before, after].map((environ) => {
+    const entries = Buffer.from(environ, 'latin1').toString().split('\0').filter(Boolean);
+    return new Map(
+      entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
+    );
+  }) as [Map<string, string>, Map<string, string>];
+  const names = [...old.keys(), ...now.keys()].filter((name) => old.get(name) !== now.get(name));
+  return Object.fromEntries(names.map((name) => [name, now.get(name)]));
+}
