@@ -37,9 +37,9 @@ const node = {
   ...common,
   platform: 'node',
   target: 'node20',
-  // The YAML library gets a file of its own, which only those with a YAML file ever read.
-  alias: { yaml: './yaml.js' },
-  external: ['./yaml.js'],
+  // The YAML and TOML libraries get files of their own, which only those with such a file ever read.
+  alias: { yaml: './yaml.js', 'toml-eslint-parser': './toml.js' },
+  external: ['./yaml.js', './toml.js'],
   plugins: [sharedVscode, lateEditor],
   // jsonc-parser's CommonJS build hides its imports from bundlers.
   mainFields: ['module', 'main'],
@@ -57,7 +57,7 @@ await build({
     search: 'src/agent/tools/searchWorker.ts',
   },
 });
-await build({ ...node, alias: {}, entryPoints: { yaml: 'yaml' } });
+await build({ ...node, alias: {}, entryPoints: { yaml: 'yaml', toml: 'toml-eslint-parser' } });
 
 await build({
   ...common,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { FileCache, type FileContent } from '../base/fileCache';
+import { gitRootOf } from '../base/git';
 import { isInside, realFolder, realPath } from '../base/paths';
 import { count, visibleLine } from '../base/text';
 import { uniqueBy } from '../base/values';
@@ -15,7 +16,9 @@ import type { Problem } from '../hooks/hook';
 import { MAX_FILE_BYTES } from '../hooks/limits';
 import type { Places } from '../hooks/places';
 import { folderKey, type Group } from '../hooks/sources/group';
+import { nativeFileAt, nativeFiles, switchOffs } from '../relay/native/index';
 import { openEngine } from './runtime';
+import { agentsIn } from './survey';
 import { print, printJson } from './terminal';
 
 interface CheckedFile {
@@ -33,9 +36,12 @@ export async function check(args: string[]): Promise<number> {
   const folder = realFolder(values.folder);
   const engine = await openEngine();
   const { loader, places } = engine;
+  const named = positionals.map((name) => nativeFileAt(places, process.env, folder, path.resolve(name)));
+  const native =
+    positionals.length > 0 ? named.flatMap((file) => file ?? []) : nativeFiles(places, process.env, [folder]);
   const groups =
     positionals.length > 0
-      ? positionals.map((name) => namedFileGroup(name, folder, places))
+      ? positionals.flatMap((name, index) => (named[index] ? [] : [namedFileGroup(name, folder, places)]))
       : loader.groups(folder);
   const diagnose = (group: Group): Problem[] =>
     positionals.length > 0
@@ -44,14 +50,34 @@ export async function check(args: string[]): Promise<number> {
         )
       : problemsOf(group, contextOf(engine, folder, group));
   const files = uniqueBy(
-    groups.flatMap((group) => checkedFiles(group, diagnose(group).map(shownProblem))),
+    [
+      ...groups.flatMap((group) => checkedFiles(group, diagnose(group).map(shownProblem))),
+      ...native.map(({ path, hooks, problems }) => ({ path, hookCount: hooks.length, problems })),
+    ],
     ({ path }) => path,
   );
+  const paths = positionals.map((name) => realPath(path.resolve(name)));
+  for (const problem of relaySwitchOffs(engine, folder)) {
+    if (paths.length > 0 && !paths.includes(realPath(problem.file))) continue;
+    const file = files.find(({ path }) => realPath(path) === realPath(problem.file));
+    if (file) file.problems = [...file.problems, problem];
+    else files.push({ path: problem.file, hookCount: 0, problems: [problem] });
+  }
   const problems = files.flatMap((file) => file.problems);
 
   if (values.json) printJson({ files: files.map(fileJson) });
   else print([...problems.map(problemLine), summary(files, problems)]);
   return problems.some(({ severity }) => severity === 'error') ? 1 : 0;
+}
+
+/** A repository's count whether or not an agent is connected here, since a teammate's may be. */
+function relaySwitchOffs(engine: Engine, folder: string): Problem[] {
+  const root = gitRootOf(folder) ?? folder;
+  return agentsIn(engine, folder).flatMap(({ agent, connected }) =>
+    switchOffs(agent.id, engine.places, process.env, folder).filter(
+      ({ file }) => connected || isInside(root, file),
+    ),
+  );
 }
 
 function checkedFiles(group: Group, problems: ShownProblem[]): CheckedFile[] {

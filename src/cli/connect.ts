@@ -6,7 +6,7 @@ import { findPlaces, type Places, statePath } from '../hooks/places';
 import type { AgentAdapter } from '../relay/adapter';
 import { agentCalled } from '../relay/agents/index';
 import { Connection } from '../relay/connection';
-import { switchOffs } from '../relay/stub';
+import { switchOffs } from '../relay/native/index';
 import { problemLine } from './check';
 import { indent, print, printJson, REPORT_OPTIONS } from './terminal';
 

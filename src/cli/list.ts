@@ -6,6 +6,8 @@ import { risksOf } from '../hooks/checks/risks';
 import { hookLine, hookOptions } from '../hooks/describe';
 import type { Hook } from '../hooks/hook';
 import { hooksOf, type PlacedHook, rulesOf } from '../hooks/sources/group';
+import { type NativeFile, nativeFiles } from '../relay/native/index';
+import { shownHook } from '../relay/native/read';
 import type { Status } from '../status/hookStatus';
 import { TRUST_LABELS } from '../status/trustQuestion';
 import { faultMessage } from '../trust/decisions';
@@ -27,7 +29,12 @@ export async function list(args: string[]): Promise<number> {
   const reviews = groups.map((group) => reviewOf(group, [folder], gate));
 
   const { status, states, problems: found } = surveyOf(engine, folder);
-  const problems = [...found, ...states.flatMap(({ switchOffs }) => switchOffs)].map(shownProblem);
+  const native = nativeFiles(places, process.env, [folder]);
+  const problems = [
+    ...found,
+    ...native.flatMap((file) => file.problems),
+    ...states.flatMap(({ switchOffs }) => switchOffs),
+  ].map(shownProblem);
   const { fault } = gate.decisions;
   if (fault !== undefined)
     problems.unshift({
@@ -37,11 +44,12 @@ export async function list(args: string[]): Promise<number> {
       message: faultMessage(fault),
     });
 
-  if (values.json) printJson({ groups: reviews.map(groupJson), problems });
+  if (values.json) printJson({ groups: reviews.map(groupJson), native: native.map(nativeJson), problems });
   else {
     const sections = [
       status.runHooks ? [] : ['"Run hooks" is off, so no hook runs.'],
       ...reviews.map((review) => reviewLines(review, (placed) => detailLines(placed, folder, gate, status))),
+      ...native.map(nativeLines),
       problems.map(problemLine),
     ];
     print(sections.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1));
@@ -71,6 +79,22 @@ function groupJson({ group, trust, fingerprint }: Review): object {
     hooks,
     rules: rules.length > 0 ? rules : undefined,
   };
+}
+
+function nativeJson({ agent, agentName, path, hooks }: NativeFile): object {
+  return {
+    agent,
+    runBy: agentName,
+    path,
+    hooks: hooks.map((hook) => ({ ...shownHook(hook), matcher: hook.matcher })),
+  };
+}
+
+function nativeLines({ agentName, path, hooks, readable }: NativeFile): string[] {
+  const rows = hooks
+    .map(shownHook)
+    .map(({ event, matcher, command, line }) => `${event} · ${matcher} · ${command} (line ${line})`);
+  return [visibleLine(`Run by ${agentName} (${path})${readable ? '' : ': failed to load'}`), ...indent(rows)];
 }
 
 const TRUST_HINT =

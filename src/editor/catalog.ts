@@ -11,6 +11,7 @@ import type { Problem } from '../hooks/hook';
 import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sources/group';
 import type { Connection } from '../relay/connection';
 import { type AgentState, agentStates } from '../relay/coverage';
+import { type NativeFile, nativeFiles } from '../relay/native/index';
 import { type Status, statusFrom } from '../status/hookStatus';
 import { chatFoldersOf, limitedTo, workspaceGroups } from '../status/workspace';
 import { signatureOfCode } from '../trust/code/approved';
@@ -122,10 +123,16 @@ export class Catalog implements vscode.Disposable {
     );
   }
 
+  /** The files of hooks that only their own agent runs. */
+  nativeFiles(): NativeFile[] {
+    return nativeFiles(this.engine.places, process.env, this.folders);
+  }
+
   problems(): Problem[] {
     return [
       ...this.groups().flatMap((group) => this.problemsOf(group)),
       ...this.agents().flatMap(({ switchOffs }) => switchOffs),
+      ...this.nativeFiles().flatMap(({ problems }) => problems),
     ];
   }
 
@@ -195,6 +202,7 @@ export class Catalog implements vscode.Disposable {
       ]),
       ...this.agentFaults.values(),
       ...groups,
+      ...this.nativeFiles().flatMap(({ document, problems }) => [document, problems.length]),
       ...groups.filter((group) => this.runsInFullAccess(group)),
       ...groups.flatMap((group) =>
         gate.partsOf(hooksOf(group), chatFoldersOf(group, folders)).map(signatureOfCode),

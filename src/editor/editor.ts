@@ -7,6 +7,7 @@ import { chatHandler } from './chat/participant';
 import { registerCommands } from './commands';
 import { HookFiles } from './hookFiles';
 import { manageHooksTool } from './manageHooks';
+import { announceNativeHooks } from './nativeNews';
 import { Panel } from './panel/panel';
 import { createServices } from './services';
 import { Squiggles } from './squiggles';
@@ -43,6 +44,7 @@ export function startEditor(context: vscode.ExtensionContext): Editor {
     registerTrustCommands(services, flow),
     askByNotification(services, flow),
     manageConnections(services),
+    announceNativeHooks(services),
     collectInboxes(services),
     startUpkeep(services),
   );

@@ -31,7 +31,9 @@ export class HookFiles implements vscode.Disposable {
   async open(file: string, line = 1): Promise<void> {
     const { catalog, ownFiles } = this.services;
     const own = this.own(file);
-    if (!catalog.groups().some(({ files }) => files.some((listed) => listed.path === file))) return;
+    const listed = [...catalog.groups().flatMap(({ files }) => files), ...catalog.nativeFiles()];
+    if (!listed.some((one) => one.path === file) && !catalog.problems().some((one) => one.file === file))
+      return;
     await attempt(async () => {
       if (own && !existsSync(file)) await ownFiles.create(own);
       catalog.look();

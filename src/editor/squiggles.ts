@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { FileContent } from '../base/fileCache';
 import { decodeText } from '../base/files';
 import { visibleLine } from '../base/text';
 import { withSameMark } from '../history/ownFiles';
@@ -7,6 +8,7 @@ import type { Problem } from '../hooks/hook';
 import { MAX_FILE_BYTES } from '../hooks/limits';
 import { redactOutput } from '../hooks/redact';
 import type { Group, GroupFile } from '../hooks/sources/group';
+import { nativeFiles } from '../relay/native/index';
 import { limitedTo } from '../status/workspace';
 import { uriOf } from './hookFiles';
 import { attempt } from './messages';
@@ -25,12 +27,14 @@ interface Checked {
 export class Squiggles implements vscode.Disposable {
   private readonly collection = vscode.languages.createDiagnosticCollection('Hookline');
   private checked = new Map<string, Checked>();
+  private native = new Set<string>();
   private timer?: NodeJS.Timeout;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(private readonly services: Services) {
     const checkSoon = (document: vscode.TextDocument): void => {
-      if (!this.checked.has(document.uri.toString())) return;
+      const uri = document.uri.toString();
+      if (!this.checked.has(uri) && !this.native.has(uri)) return;
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.check(), TYPING_DELAY_MS);
     };
@@ -54,7 +58,7 @@ export class Squiggles implements vscode.Disposable {
   }
 
   private check(): void {
-    const { catalog } = this.services;
+    const { catalog, engine } = this.services;
     this.checked = new Map();
     for (const saved of catalog.groups()) {
       const group = asBeingTyped(saved);
@@ -74,6 +78,11 @@ export class Squiggles implements vscode.Disposable {
         vscode.Uri.parse(uri),
         marks.map((mark) => mark.diagnostic),
       ]),
+    );
+    const native = nativeFiles(engine.places, process.env, catalog.folders, unsavedContent);
+    this.native = new Set([...native, ...catalog.nativeFiles()].map(({ path }) => uriOf(path).toString()));
+    this.collection.set(
+      native.map((file) => [uriOf(file.path), file.problems.map((problem) => diagnosticOf(problem, file))]),
     );
   }
 
@@ -119,21 +128,24 @@ export class Squiggles implements vscode.Disposable {
 
 /** The group with unsaved text in place of what is on disk. */
 function asBeingTyped(group: Group): Group {
-  const dirty = vscode.workspace.textDocuments.filter((document) => document.isDirty);
   const files = group.files.map((file) => {
-    const text = dirty.find(({ uri }) => uri.toString() === uriOf(file.path).toString())?.getText();
-    if (text === undefined || text.length > MAX_FILE_BYTES) return file;
-    return {
-      ...file,
-      content: readHooksFile(file.path, { kind: 'read', bytes: Buffer.from(text) }, file.format),
-    };
+    const unsaved = unsavedContent(file.path);
+    return unsaved ? { ...file, content: readHooksFile(file.path, unsaved, file.format) } : file;
   });
   return files.every((file, index) => file === group.files[index]) ? group : { ...group, files };
 }
 
+function unsavedContent(file: string): FileContent | undefined {
+  const text = vscode.workspace.textDocuments
+    .find(({ isDirty, uri }) => isDirty && uri.toString() === uriOf(file).toString())
+    ?.getText();
+  if (text === undefined || text.length > MAX_FILE_BYTES) return undefined;
+  return { kind: 'read', bytes: Buffer.from(text) };
+}
+
 function diagnosticOf(
   { severity, message, span = { offset: 0, length: 0 } }: Problem,
-  { document }: HooksFile,
+  { document }: Pick<HooksFile, 'document'>,
 ): vscode.Diagnostic {
   const positionAt = (offset: number): vscode.Position => {
     const { line, character } = document.positionAt(offset);

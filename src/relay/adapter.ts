@@ -6,6 +6,7 @@ import type { PlacedHook } from '../hooks/sources/group';
 import { RELAY_PLUGIN } from '../hooks/sources/plugins';
 import type { Caller } from './caller';
 import type { RelayedChat } from './chat';
+import type { OwnHooks } from './native/rules';
 import type { AgentProgram } from './program';
 
 /** An event as the agent sends it. */
@@ -17,6 +18,7 @@ export interface Site extends Bases {
   start: string;
   /** The project around `start`. */
   folder: string;
+  places: Places;
   caller: Caller;
   chat: RelayedChat;
   /** Whether anything would read such an event, for details that are costly to find. */
@@ -88,11 +90,8 @@ export interface Plug {
   hidesReasons?: boolean;
 }
 
-/** All that Hookline knows of one agent. */
-export interface AgentAdapter {
-  /** As in `hookline relay copilot`, and also the name of its program. */
-  id: string;
-  name: string;
+/** An agent that the relay serves. Its `id` is what `hookline connect` takes, and the name of its program. */
+export interface AgentAdapter extends Pick<OwnHooks, 'id' | 'name' | 'home'> {
   comesWithEditor?: boolean;
   /** The events that it has a moment for. */
   events: string[];
@@ -102,7 +101,6 @@ export interface AgentAdapter {
   marks: RegExp;
   /** How long it waits for an event's answer, if less than it is told to. */
   patienceMs?(event: string): number | undefined;
-  home(places: Places, env: NodeJS.ProcessEnv): string;
   dialectFor(caller: Caller, payload: Payload): Dialect;
   /** Whether it runs the hook by itself. Without an event: as a rule. */
   runsItself?(

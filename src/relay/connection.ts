@@ -24,7 +24,7 @@ import {
 import { AgentProgram } from './program';
 
 /** The built files of the command line, the entry point last. */
-const PROGRAM = ['yaml.js', 'cli.js'];
+const PROGRAM = ['yaml.js', 'toml.js', 'cli.js'];
 /** What the first release kept beside them. */
 const OUTDATED = ['program.js', 'compiled'];
 
@@ -47,7 +47,10 @@ export class Connection {
   }
 
   get installed(): boolean {
-    return existsSync(this.agent.home(this.installation.places, this.env)) || this.program !== undefined;
+    return (
+      existsSync(this.agent.home({ places: this.installation.places, env: this.env })) ||
+      this.program !== undefined
+    );
   }
 
   /** What connecting does, in sentences. */
@@ -195,7 +198,7 @@ export function connectionPlaces(agent: AgentAdapter, places: Places, env: NodeJ
   return [
     plug.manifests ? folder : path.join(folder, plug.hooksFile),
     // It runs a copy.
-    ...(plug.registration ? [path.join(agent.home(places, env), 'plugins', 'cache', RELAY_PLUGIN)] : []),
+    ...(plug.registration ? [path.join(agent.home({ places, env }), 'plugins', 'cache', RELAY_PLUGIN)] : []),
   ];
 }
 

@@ -9,7 +9,7 @@ import { type HookStatus, idleReason } from '../status/hookStatus';
 import type { AgentAdapter } from './adapter';
 import { Caller } from './caller';
 import type { Connection } from './connection';
-import { switchOffs } from './stub';
+import { switchOffs } from './native/index';
 
 export type Coverage = 'relayed' | 'native' | 'withheld' | 'off' | 'idle';
 
@@ -28,7 +28,7 @@ export function agentStates(
   folders: readonly string[],
 ): AgentState[] {
   return connections.map(({ agent, connected, installed, env }) => {
-    const found = (connected ? (folders.length > 0 ? folders : [places.home]) : []).flatMap((folder) =>
+    const found = (connected ? (folders.length > 0 ? folders : [undefined]) : []).flatMap((folder) =>
       switchOffs(agent.id, places, env, folder),
     );
     return {

@@ -109,6 +109,7 @@ class RelayCall {
       start,
       folder: projectFolder(start, engine),
       home: engine.places.home,
+      places: engine.places,
       caller,
       chat,
     };
@@ -224,8 +225,7 @@ class RelayCall {
       );
     // Matching cannot be relied on for such a call, so any guard of the event counts.
     if (fault && isGuarded(event, session)) parts.push(this.unchecked(fault));
-    const tampering =
-      kindOf(event).permits && tamperingIn(final, site, () => session.groupsFor(), this.host.engine.places);
+    const tampering = kindOf(event).permits && tamperingIn(final, site, () => session.groupsFor());
     if (tampering) parts.push(tampering);
 
     const { message, ...result } = turn.after(final, combine(parts), session.lapsesIn(outcome));

@@ -4,14 +4,14 @@ import type { HookEvent } from '../api';
 import { isInside, realPath, toPosix } from '../base/paths';
 import { toolOf } from '../hooks/events';
 import { callOf, SHELL_TOOLS } from '../hooks/match/call';
-import { type Places, statePath } from '../hooks/places';
+import { statePath } from '../hooks/places';
 import type { Group } from '../hooks/sources/group';
 import { installsFile } from '../hooks/sources/plugins';
 import { hasHookFileName } from '../hooks/sources/table';
 import { type Reply, reply, type Site } from './adapter';
 import { AGENTS } from './agents/index';
 import { connectionPlaces } from './connection';
-import { isAgentSettingsFile } from './stub';
+import { isAgentSettingsFile } from './native/index';
 
 const TRUSTS = /\b(hookline|cli\.js)\b\S*[\s'",]+(un)?trust\b/i;
 const DISCONNECTS =
@@ -21,12 +21,7 @@ const PRINTERS = /^(echo|printf|e?grep|rg|git|gh|cat|sed|awk|rm)$/;
 const EDITOR_SETTINGS = /\/(\.vscode|User)\/settings\.json$|\.code-workspace$/;
 const EDITOR_SWITCHES = /chat\.(useHooks|hookFilesLocations)|"hookline\./;
 
-export function tamperingIn(
-  event: HookEvent,
-  site: Site,
-  groups: () => Group[],
-  places: Places,
-): Reply | undefined {
+export function tamperingIn(event: HookEvent, site: Site, groups: () => Group[]): Reply | undefined {
   const tool = toolOf(event);
   if (!tool) return undefined;
   const call = callOf(tool, site);
@@ -41,7 +36,7 @@ export function tamperingIn(
     return reply('block', 'Only the user can trust hooks, in their own terminal or in VS Code. Ask them to.');
 
   const written = call.targets.filter(({ writes }) => writes);
-  const state = written.length > 0 ? realPath(statePath(places)) : '';
+  const state = written.length > 0 ? realPath(statePath(site.places)) : '';
   const inState = written.find(
     (target) => isInside(state, target.path) || (target.whole && target.path === path.dirname(state)),
   );
@@ -49,9 +44,12 @@ export function tamperingIn(
     return reply('block', `${inState.path} holds Hookline's own state, which an agent may not change.`);
 
   if (runs(DISCONNECTS)) return reply('ask', 'This changes whether an agent runs your hooks.');
-  const guarded = written.length > 0 ? guardedPlaces(groups(), places, site) : [];
+  const guarded = written.length > 0 ? guardedPlaces(groups(), site) : [];
   const changed = written.find(({ path: file, whole }) => {
-    if (hasHookFileName(file) || isAgentSettingsFile(file)) return true;
+    // A skill is mostly prose.
+    if (isAgentSettingsFile(file))
+      return !file.endsWith('.md') || /\bhooks\s*:/.test(JSON.stringify(call.input));
+    if (hasHookFileName(file)) return true;
     if (EDITOR_SETTINGS.test(toPosix(file)))
       return EDITOR_SWITCHES.test(JSON.stringify(call.input).replaceAll('\\', ''));
     // A command on the whole project, such as a formatter, is not about its hooks.
@@ -61,7 +59,7 @@ export function tamperingIn(
   return changed && reply('ask', `This changes ${changed.path}, which decides what hooks and rules hold.`);
 }
 
-function guardedPlaces(groups: Group[], places: Places, { caller }: Site): string[] {
+function guardedPlaces(groups: Group[], { caller, places }: Site): string[] {
   const files = groups.flatMap((group) =>
     group.files.filter(({ content, format }) => content && format !== 'stray'),
   );

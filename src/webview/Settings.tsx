@@ -4,8 +4,9 @@ import { Icon, Link } from './controls';
 import { Group } from './Group';
 import { Header } from './Header';
 import { send } from './host';
+import { Native } from './Native';
 import { Problems } from './Problems';
-import type { HookView, Overview } from './protocol';
+import type { HookView, NativeView, Overview } from './protocol';
 import type { State } from './state';
 
 export function Settings({
@@ -20,13 +21,16 @@ export function Settings({
   const [filter, setFilter] = useState('');
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const all = Object.values(state.hooks);
-  const shown = new Set(all.filter((hook) => words.every((word) => searchText(hook).includes(word))));
+  const fits = (text: string): boolean => words.every((word) => text.includes(word));
+  const shown = new Set(all.filter((hook) => fits(searchText(hook))));
+  const native = overview.native.filter((hook) => fits(nativeSearchText(hook)));
+  const [found, total] = [shown.size + native.length, all.length + overview.native.length];
   const failedToLoad = overview.groups.some(({ files }) => files.some((file) => file.failed));
 
   return (
     <main class="settings" hidden={hidden}>
       <Header overview={overview} state={state} onFilter={setFilter} />
-      {all.length > 0 && (
+      {total > 0 && (
         <div class="filter-bar">
           <input
             class="filter"
@@ -37,20 +41,21 @@ export function Settings({
             onInput={(event) => setFilter(event.currentTarget.value)}
           />
           <span class="hint" role="status">
-            {words.length > 0 && (shown.size > 0 ? `${shown.size} of ${all.length}` : 'No hooks match')}
+            {words.length > 0 && (found > 0 ? `${found} of ${total}` : 'No hooks match')}
           </span>
         </div>
       )}
-      {all.length === 0 && !failedToLoad && <Empty overview={overview} />}
+      {total === 0 && !failedToLoad && <Empty overview={overview} />}
       {overview.groups.map((group) => {
         const hooks = group.hookIds.flatMap((id) => state.hooks[id] ?? []).filter((hook) => shown.has(hook));
-        const filtering = words.length > 0 && all.length > 0;
+        const filtering = words.length > 0 && total > 0;
         return (
           (!filtering || hooks.length > 0) && (
             <Group key={group.key} {...{ group, hooks, state, filtering }} />
           )
         );
       })}
+      {native.length > 0 && <Native hooks={native} />}
       <Problems overview={overview} />
     </main>
   );
@@ -60,6 +65,10 @@ function searchText({ event, matcher, command, options, risks, source, status }:
   return [event, matcher, command, ...options.flat(), ...risks, source, status.state, status.badge]
     .join(' ')
     .toLowerCase();
+}
+
+function nativeSearchText({ event, matcher, command, badge, source }: NativeView): string {
+  return [event, matcher, command, badge, source].join(' ').toLowerCase();
 }
 
 function Empty({ overview }: { overview: Overview }): VNode {

@@ -77,10 +77,23 @@ const problemView = v.object({
   source: text,
 });
 
+/** A hook that only its own agent runs, or a file of them that failed to load. */
+const nativeView = v.object({
+  event: optionalText,
+  matcher: optionalText,
+  command: optionalText,
+  failed: v.optional(v.boolean()),
+  badge: text,
+  file: text,
+  line: v.number(),
+  source: text,
+});
+
 const overview = v.object({
   runHooks: v.boolean(),
   alerts: v.array(text),
   groups: v.array(groupView),
+  native: v.array(nativeView),
   problemCount: v.number(),
   problems: v.array(problemView),
   lastGoodScan: v.optional(v.number()),
@@ -175,6 +188,7 @@ export type ToHost = v.InferOutput<typeof toHost>;
 export type Overview = v.InferOutput<typeof overview>;
 export type AgentView = v.InferOutput<typeof agentView>;
 export type GroupView = v.InferOutput<typeof groupView>;
+export type NativeView = v.InferOutput<typeof nativeView>;
 export type TrustView = v.InferOutput<typeof trustView>;
 export type FileView = v.InferOutput<typeof fileView>;
 export type VersionView = v.InferOutput<typeof versionView>;

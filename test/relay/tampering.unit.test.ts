@@ -38,6 +38,7 @@ const LINES = {
     'git checkout .',
     'rm -rf build',
     'cp a .claude/notes.md',
+    'echo Be brief >> .claude/skills/a/SKILL.md',
     'echo {} > .vscode/settings.json',
   ],
 };
@@ -47,10 +48,10 @@ describe("an agent's calls on its own guards", () => {
     it(`that get "${decision}"`, () => {
       const { folder, home, places, engine, write } = createWorld();
       write('.hookline/hooks.json', hooksFile('PreToolUse', 'true'));
-      const site = { cwd: folder, folder, home, caller: new Caller({}) } as never;
+      const site = { cwd: folder, folder, home, places, caller: new Caller({}) } as never;
       const others = lines.filter(
         (line) =>
-          (tamperingIn(bash(line), site, () => engine.loader.groups(folder), places)?.decision ?? 'none') !==
+          (tamperingIn(bash(line), site, () => engine.loader.groups(folder))?.decision ?? 'none') !==
           decision,
       );
       assert.deepEqual(others, []);

@@ -7,6 +7,8 @@ import { FORMATS } from '../../hooks/formats/table';
 import { redactOutput, shownCommand } from '../../hooks/redact';
 import { type Group, type GroupFile, hooksOf, needsTrust, ruleId, rulesOf } from '../../hooks/sources/group';
 import { runsItselfIn } from '../../relay/coverage';
+import type { NativeFile } from '../../relay/native/index';
+import { shownHook } from '../../relay/native/read';
 import { factsOf } from '../../status/hookFacts';
 import type { RuleStatus } from '../../status/hookStatus';
 import { TRUST_LABELS } from '../../status/trustQuestion';
@@ -15,7 +17,7 @@ import { grantOf } from '../../trust/fingerprint';
 import type { Gate } from '../../trust/gate';
 import { isException, liftedRules } from '../../trust/lapses';
 import { someNames } from '../../trust/review';
-import type { FileView, GroupView, HookView, Overview, TrustView } from '../../webview/protocol';
+import type { FileView, GroupView, HookView, NativeView, Overview, TrustView } from '../../webview/protocol';
 import type { Catalog } from '../catalog';
 import type { Services } from '../services';
 
@@ -58,6 +60,7 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
         : []),
     ],
     groups: groups.map((group) => groupView(group, groups, services)),
+    native: catalog.nativeFiles().flatMap((file) => nativeViews(file, short(file.path))),
     problemCount: problems.length,
     problems: problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ severity, message, file, line }) => ({
       severity,
@@ -69,6 +72,16 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
     lastGoodScan: catalog.lastGoodScan,
   };
   return { overview, hooks };
+}
+
+function nativeViews({ agentName, path, hooks, readable, problems }: NativeFile, name: string): NativeView[] {
+  const rows = readable ? hooks.map(shownHook) : [{ failed: true, line: problems[0]?.line ?? 1 }];
+  return rows.map((row) => ({
+    ...row,
+    badge: `Run by ${agentName}`,
+    file: path,
+    source: `${name}:${row.line}`,
+  }));
 }
 
 /** A rule is listed like a hook that has no switch. */

@@ -22,7 +22,7 @@ export function checkTimeout(hook: Hook): Finding[] {
 }
 
 /** Long timeouts that are meant come in minutes and hours, such as 1800 or 86400. */
-function looksLikeMilliseconds(amount: number): boolean {
+export function looksLikeMilliseconds(amount: number): boolean {
   if (amount <= DAY && amount % HOUR === 0) return false;
   return amount % 1000 === 0 || (amount > 2000 && amount % 500 === 0);
 }

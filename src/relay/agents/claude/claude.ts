@@ -18,19 +18,20 @@ import { claudeAnswer, haltFields, hooksFileOf } from '../../answers';
 import type { Caller } from '../../caller';
 import { readsAlike } from '../../strictReading';
 import { argsOf, identifyByName } from '../../translation';
+import { claudeHooks } from './ownHooks';
 
 const PLUGIN_ID = `${RELAY_PLUGIN}@skills-dir`;
 const SOURCES = ['user', 'project', 'local'];
 
 export const claude: AgentAdapter = {
-  id: 'claude',
-  name: 'Claude Code',
+  id: claudeHooks.id,
+  name: claudeHooks.name,
   events: EVENTS,
   tools: `Agent Task WebFetch WebSearch NotebookEdit MultiEdit TodoWrite Skill AskUserQuestion EnterPlanMode
     ExitPlanMode PowerShell TaskCreate TaskUpdate ToolSearch`.split(/\s+/),
   // These would be the relay's own.
   marks: /^CLAUDE_(PLUGIN_\w+|ENV_FILE)$/,
-  home: (places) => places.claudeHome,
+  home: claudeHooks.home,
 
   dialectFor: ({ env }) => ({
     identify: identifyByName,

@@ -17,19 +17,20 @@ import { claudeAnswer, hooksFileOf } from '../../answers';
 import { identifyByName } from '../../translation';
 import { addToCodex, faultInCodex, removeFromCodex } from './approval';
 import { codexSteps } from './events';
+import { codexHooks } from './ownHooks';
 
 const CODEX_EVENTS = EVENTS.filter((event) => event !== 'Notification');
 /** It gives SessionEnd three seconds, whatever it is told. */
 const END_TIMEOUT_S = 3;
 
 export const codex: AgentAdapter = {
-  id: 'codex',
-  name: 'Codex',
+  id: codexHooks.id,
+  name: codexHooks.name,
   events: CODEX_EVENTS,
   tools: ['Agent'],
   marks: /^(CODEX_(MANAGED_\w+|THREAD_ID|CI)|PLUGIN_(ROOT|DATA))$/,
   patienceMs: (event) => (kindOf(event).closesSession ? END_TIMEOUT_S * 1000 : undefined),
-  home: (places, env) => env.CODEX_HOME || path.join(places.home, '.codex'),
+  home: codexHooks.home,
 
   dialectFor: (caller) => ({
     identify: identifyByName,
@@ -41,7 +42,7 @@ export const codex: AgentAdapter = {
   }),
 
   plug: {
-    folder: (places, env) => path.join(codex.home(places, env), 'hookline'),
+    folder: (places, env) => path.join(codex.home({ places, env }), 'hookline'),
     hooksFile: 'plugin/hooks/hooks.json',
     hooks: (commandFor) =>
       hooksFileOf(

@@ -6,7 +6,7 @@ import { wordingOf } from '../../answers';
 import { readsAlike } from '../../strictReading';
 import { copilotSteps, identifyInCopilot } from './events';
 import { isLocalCall, localAnswer } from './local';
-import { copilotHome } from './tools';
+import { copilotHooks } from './ownHooks';
 
 const CLAUDE_FILES = ['.claude/settings.json', '.claude/settings.local.json'];
 const COPILOT_EVENTS = EVENTS.filter((event) => event !== 'PostCompact');
@@ -36,13 +36,13 @@ const eitherDialect: Dialect = {
 };
 
 export const copilot: AgentAdapter = {
-  id: 'copilot',
-  name: 'Copilot',
+  id: copilotHooks.id,
+  name: copilotHooks.name,
   comesWithEditor: true,
   events: COPILOT_EVENTS,
   tools: ['WebFetch', 'WebSearch', 'AskUserQuestion', 'Agent', 'Skill'],
   marks: /^COPILOT_(CLI(_\w+)?|PROJECT_DIR|HOOK_DIR|PLUGIN_\w+)$/,
-  home: (places, env) => copilotHome(places.home, env),
+  home: copilotHooks.home,
   dialectFor: ({ env }, payload) =>
     env.COPILOT_CLI && !isLocalCall(payload) ? commandLineDialect : eitherDialect,
 
@@ -68,7 +68,7 @@ export const copilot: AgentAdapter = {
   },
 
   plug: {
-    folder: (places, env) => path.join(copilot.home(places, env), 'hooks'),
+    folder: (places, env) => path.join(copilot.home({ places, env }), 'hooks'),
     hooksFile: 'hookline.json',
     hooks(commandFor) {
       const entries = COPILOT_EVENTS.map((event): [string, object] => {

@@ -19,6 +19,7 @@ import {
   withLines,
 } from '../../translation';
 import { localCalls } from './local';
+import { copilotHooks } from './ownHooks';
 
 const SHAPES = new Map<unknown, ToolShape>([
   ['Bash', ['Bash']],
@@ -63,10 +64,6 @@ export function copilotCalls(name: string, given: unknown, site: Site): ClaudeCa
       ? mcpCalls(name, '-', serversIn(site), args)
       : localCalls(name, args, site);
   return calls ?? [plainCall(name, args)];
-}
-
-export function copilotHome(home: string, env: NodeJS.ProcessEnv): string {
-  return env.COPILOT_HOME || path.join(home, '.copilot');
 }
 
 function shapedCall(name: string, { view_range: range, ...args }: ToolInput, site: Site): ClaudeCall {
@@ -114,9 +111,9 @@ function typedCall({ input, ...args }: ToolInput): ClaudeCall {
   };
 }
 
-function serversIn({ home, folder, caller }: Site): string[] {
+function serversIn({ places, folder, caller }: Site): string[] {
   const configs = [
-    path.join(copilotHome(home, caller.env), 'mcp-config.json'),
+    path.join(copilotHooks.home({ places, env: caller.env }), 'mcp-config.json'),
     ...FOLDER_CONFIGS.map((config) => path.join(folder, config)),
   ];
   return [BUILT_IN_SERVER, ...configs.flatMap((file) => serverNames.get(file) ?? [])];

@@ -4,14 +4,15 @@ import { WINDOWS } from '../../../process/environment';
 import { type AgentAdapter, type Payload, RELAY_MANIFEST, type Reply, TIMEOUT_S } from '../../adapter';
 import { haltFields, hooksFileOf, specificOutput, wordingOf } from '../../answers';
 import { GEMINI_EVENTS, geminiSteps, identifyInGemini } from './events';
+import { geminiHooks } from './ownHooks';
 
 export const gemini: AgentAdapter = {
-  id: 'gemini',
-  name: 'Gemini CLI',
+  id: geminiHooks.id,
+  name: geminiHooks.name,
   events: [...GEMINI_EVENTS.values(), 'PostToolUseFailure', 'SubagentStart', 'SubagentStop'],
   tools: ['Agent', 'WebFetch', 'WebSearch', 'TodoWrite', 'Skill', 'AskUserQuestion', 'ExitPlanMode'],
   marks: /^GEMINI_(CLI|PROJECT_DIR|CWD|PLANS_DIR|SESSION_ID)$/,
-  home: (places, env) => path.join(env.GEMINI_CLI_HOME || places.home, '.gemini'),
+  home: geminiHooks.home,
 
   dialectFor: (caller) => ({
     identify: identifyInGemini,
@@ -24,7 +25,7 @@ export const gemini: AgentAdapter = {
   }),
 
   plug: {
-    folder: (places, env) => path.join(gemini.home(places, env), 'extensions', RELAY_PLUGIN),
+    folder: (places, env) => path.join(gemini.home({ places, env }), 'extensions', RELAY_PLUGIN),
     hooksFile: 'hooks/hooks.json',
     hooks: (commandFor) =>
       hooksFileOf(

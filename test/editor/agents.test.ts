@@ -1,15 +1,17 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { copilot, runAgent } from '../support/agents';
+import { AGENTS_PATH, copilot, REAL_AGENTS, runAgent } from '../support/agents';
 import { eventually, write } from '../support/scratch';
 import { hooksFile } from '../support/world';
 import { useEditor } from './support/editor';
-import { button, CLAUDE_FILE, openPanel, OWN_FILE } from './support/panel';
+import { accessibilityFaults, button, CLAUDE_FILE, openPanel, OWN_FILE } from './support/panel';
 import { project, trustFolder } from './support/projects';
 
-describe('Copilot and the editor', () => {
-  const editor = useEditor();
+const agentRow = (panel, name) => panel.root.locator('.agent', { hasText: name });
+
+describe('agents and the editor', () => {
+  const editor = useEditor({ env: { PATH: AGENTS_PATH } });
 
   it("obeys the panel at Copilot's next event, and shows its runs", async () => {
     const folder = project({
@@ -27,9 +29,9 @@ describe('Copilot and the editor', () => {
     };
 
     let window = await editor.open(folder.dir);
-    await window.clickInNotification('Run your hooks in Copilot too?', 'Connect Copilot');
+    await window.command('Hookline: Connect Copilot');
     let panel = await openPanel(window);
-    await panel.root.getByText('Copilot is connected').waitFor();
+    await agentRow(panel, 'Copilot').getByText('In force').waitFor();
     assert.equal(await copilotCanWrite(), true, 'untrusted');
 
     await trustFolder(window);
@@ -57,13 +59,49 @@ describe('Copilot and the editor', () => {
     await eventually(copilotCanWrite, 'the revocation to apply');
 
     folder.write(CLAUDE_FILE, { disableAllHooks: true, ...hooksFile('Stop', 'true') });
-    await panel.root.getByText(/makes Copilot skip Hookline/).waitFor();
-    await panel.root
-      .locator('.trust')
-      .getByText(/outside this trust and these switches/)
+    await agentRow(panel, 'Copilot')
+      .getByText(/disableAllHooks.* makes Copilot skip Hookline/)
       .waitFor();
-    await button(panel.root, 'Disconnect').click();
-    await panel.root.getByText('Copilot is not connected').waitFor();
+    await window.statusBarItem('1 problem').waitFor();
+    await button(panel.root, 'Review and trust').click();
+    await panel.root
+      .locator('.review')
+      .getByText(/makes Copilot skip Hookline/)
+      .waitFor();
+    await button(panel.root, 'Back').click();
+    await button(panel.root, 'Disconnect Copilot').click();
+    await agentRow(panel, 'Copilot').getByText('Not connected').waitFor();
     assert.deepEqual(readdirSync(copilotHooks), ['other.json']);
+  });
+
+  it('connects all four at the first start, and one rule stops each', async () => {
+    const folder = project({
+      [OWN_FILE]: { permissions: { deny: ['Bash(touch *)'] } },
+      [CLAUDE_FILE]: hooksFile('Stop', 'jq -r .transcript_path > transcript'),
+    });
+    const window = await editor.open(folder.dir);
+    await window.clickInNotification(
+      'Run your hooks in Claude Code, Copilot, Codex, and Gemini CLI too?',
+      'Connect All',
+    );
+    await window.clickInDialog('Connect');
+    const panel = await openPanel(window);
+    await agentRow(panel, 'Gemini CLI').getByText('In force').waitFor();
+    await panel.hook('transcript_path').getByText('Run by Claude Code').waitFor();
+    await trustFolder(window);
+    await button(panel.root, 'Share it with this group').click();
+    await button(panel.root, 'Stop sharing').waitFor();
+
+    for (const agent of REAL_AGENTS) {
+      await runAgent(agent, { home: editor.home, folder: folder.dir }, [agent.shell('touch ran')]);
+      await agentRow(panel, agent.name)
+        .getByText(/Last event/)
+        .waitFor();
+    }
+    assert.equal(folder.has('ran'), false);
+    assert.match(folder.read('transcript'), /state\/chats.*transcript\.jsonl/);
+    await button(panel.hook('Bash(touch *)'), 'Recent runs (4)').click();
+    await window.screenshot('agents');
+    assert.deepEqual(await accessibilityFaults(window), []);
   });
 });
