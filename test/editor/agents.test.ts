@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { findProgram } from '../../src/process/environment';
 import { AGENTS_PATH, copilot, REAL_AGENTS, runAgent } from '../support/agents';
 import { eventually, write } from '../support/scratch';
 import { hooksFile } from '../support/world';
@@ -11,7 +12,12 @@ import { project, trustFolder } from './support/projects';
 const agentRow = (panel, name) => panel.root.locator('.agent', { hasText: name });
 
 describe('agents and the editor', () => {
-  const editor = useEditor({ env: { PATH: AGENTS_PATH } });
+  const editor = useEditor();
+  before(() => {
+    const bin = path.dirname(write(editor.home, '.local/bin/.keep', ''));
+    for (const { id } of REAL_AGENTS)
+      symlinkSync(findProgram(id, AGENTS_PATH.split(path.delimiter)), path.join(bin, id));
+  });
 
   it("obeys the panel at Copilot's next event, and shows its runs", async () => {
     const folder = project({
