@@ -10,7 +10,9 @@ import { askByNotification } from '../../src/editor/trust/notifier';
 import { awaitsApproval } from '../../src/trust/review';
 import type { Measure } from '../stats';
 import type { Project } from './project';
-import { time } from './timing';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { eventually } from '../../test/support/scratch';
+import { longestStall, time } from './timing';
 
 /** What the extension host does with the panel open. VS Code's own work is left out. */
 export async function editorWork(project: Project): Promise<Measure[]> {
@@ -29,33 +31,44 @@ export async function editorWork(project: Project): Promise<Measure[]> {
     runLog,
     versions,
   } as never;
-  let sent = [];
+  let [sent, on] = [[], true];
   const listeners = [
     showStatusBar(services),
     new Squiggles(services),
     askByNotification(services, { isOpen: awaitsApproval } as never),
     new Feed(services, undefined, (message) => message.type === 'overview' && (sent = message.hooks)),
   ];
-  catalog.look();
+  await catalog.look();
+  await eventually(() => sent.length === size);
   // Stops its timers, which would take the looks that are to be timed.
   catalog.dispose();
 
-  const work = () => ((sent = []), catalog.lookAtCode());
+  const work = () => ((sent = []), catalog.look());
+  const trusted = () =>
+    project
+      .trust()
+      .then(work)
+      .then(() => sleep(100));
+  const isWithheld = () =>
+    sent.length === size &&
+    shown.statusBar.tooltip.includes(`${size} withheld`) &&
+    shown.diagnostics.some(([, marks]) => marks.length === size / 10);
   const measures = [
     await time(`Editor, each idle second, ${label}`, { times: 30, work, done: () => sent.length === 0 }),
-    await time(`Editor, after one switch, ${label}`, {
+    await longestStall(`a switch, ${label}`, {
       times: 6,
-      before: (round) => approvals.setSwitch(project.hooks()[0], round % 2 === 1),
-      work,
+      work: () => approvals.setSwitch(project.hooks()[0], (on = !on)).then(work),
       done: () => sent.length === 1,
     }),
-    await time(`Editor, after one edit, ${label}`, {
-      before: () => project.trust().then(work).then(project.edit),
+    await longestStall(`a first check, ${label}`, {
+      before: () => trusted().then(project.rewrite),
       work,
-      done: () =>
-        sent.length === size &&
-        shown.statusBar.tooltip.includes(`${size} withheld`) &&
-        shown.diagnostics.some(([, marks]) => marks.length === size / 10),
+      done: isWithheld,
+    }),
+    await longestStall(`an edit, ${label}`, {
+      before: () => trusted().then(project.edit),
+      work,
+      done: isWithheld,
     }),
     await time(`Trust review with its diff, ${label}`, {
       work: () => reviewView(catalog.review(project.group().key), services),

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { eventually } from '../../test/support/scratch';
 import { type Measure, repeat } from '../stats';
 
 interface Timing<T> {
@@ -20,4 +21,25 @@ export async function time<T>(name: string, { times = 5, before, work, done }: T
     return took;
   });
   return { name, unit: 'ms', samples };
+}
+
+/** The longest time for which the work holds the thread. */
+export async function longestStall<T>(
+  name: string,
+  { times = 5, before, work, done }: Timing<T>,
+): Promise<Measure> {
+  const samples = await repeat(times, async (round) => {
+    await before?.(round);
+    let [last, longest, running] = [performance.now(), 0, true];
+    const tick = () => {
+      longest = Math.max(longest, performance.now() - last);
+      last = performance.now();
+      if (running) setImmediate(tick);
+    };
+    setImmediate(tick);
+    const result = await work();
+    await eventually(() => done(result), name).finally(() => (running = false));
+    return longest;
+  });
+  return { name: `Longest stall, ${name}`, unit: 'ms', samples, target: 10 };
 }

@@ -24,10 +24,15 @@ const vscode = {
   workspace,
   window: { createStatusBarItem: () => shown.statusBar, showWarningMessage: async () => undefined },
   languages: {
-    createDiagnosticCollection: () => ({ clear() {}, dispose() {}, set: (all) => (shown.diagnostics = all) }),
+    createDiagnosticCollection: () => ({
+      clear() {},
+      dispose() {},
+      set: (all) => all.length > 0 && (shown.diagnostics = all),
+    }),
     registerCodeActionsProvider: listen,
   },
   commands: { registerCommand: listen },
+  env: {},
   lm: { tools: [] },
   Uri: { file: uri, parse: uri },
   Disposable: { from: (...parts) => ({ dispose: () => parts.forEach((part) => part.dispose()) }) },

@@ -1,3 +1,5 @@
+import { mapped, type Work } from './slices';
+
 /** A typed list of listeners. */
 export class Signal<T = void> {
   private readonly listeners = new Set<(value: T) => void>();
@@ -9,6 +11,11 @@ export class Signal<T = void> {
         this.listeners.delete(listener);
       },
     };
+  }
+
+  /** The same with a pause before each listener. */
+  *emitInTurn(value: T): Work {
+    yield* mapped(this.listeners, (listener) => listener(value));
   }
 
   emit(value: T): void {

@@ -74,3 +74,7 @@ export function linesOf(text: string): string[] {
   if (lines.at(-1) === '') lines.pop();
   return lines;
 }
+
+export function listOf(names: Iterable<string>): string {
+  return new Intl.ListFormat('en').format(names);
+}

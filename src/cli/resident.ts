@@ -10,21 +10,22 @@ import { getOrAdd } from '../base/values';
 import type { Places } from '../hooks/places';
 import { inheritable } from '../process/environment';
 import { readProc, readProcess } from '../process/tree';
-import { WarmRunner } from '../process/warmRunner';
 import type { AgentAdapter } from '../relay/adapter';
 import { agentCalled, unmarked } from '../relay/agents/index';
 import { Caller } from '../relay/caller';
 import { isListening, type LineCall, openLines, residentsFolder, SIGN_OF_LIFE } from '../relay/lines';
 import { relay } from '../relay/relay';
-import { guardian, openEngine, withSession } from './runtime';
+import { openEngine, runnerWith, withSession } from './runtime';
 import { parseJson, readStdinJson } from './terminal';
 
 const LOOK_EVERY_MS = 1000;
 const IDLE_MS = 30 * 60 * 1000;
+/** Starting a shell would hold up the event that follows a quick tool, so it waits for the model's turn. */
+const QUIET_MS = 20;
 /** How long a resident may take to start before another takes its place. */
 const START_MS = 5000;
-/** A small heap keeps its memory low and its forks quick. */
-const NODE_FLAGS = ['--max-semi-space-size=1'];
+/** A small heap and only the quick compiler keep its memory low and its forks quick. */
+const NODE_FLAGS = ['--max-semi-space-size=1', '--no-opt', '--always-sparkplug'];
 
 /** Starts one for the agent's process unless there is one. It needs Linux's view of processes. */
 export function startResident(agent: AgentAdapter, agentPid: number, places: Places): void {
@@ -70,7 +71,7 @@ export async function reside([folder = '']: string[]): Promise<number> {
   const [pid, id] = path.basename(folder).split('-');
   const [agent, agentPid] = [agentCalled(id), Number(pid)];
   const { agentStart, environ: firstEnviron } = readStdinJson() as { agentStart: number; environ: string };
-  const runner = new WarmRunner(unmarked(process.env), guardian());
+  const runner = runnerWith(unmarked(process.env));
   const engine = await openEngine(runner);
   const [program, home] = [identityOf(__filename, 'ctimeMs'), identityOf(folder, 'birthtimeMs')];
   const agentLives = (): boolean => readProcess(agentPid)?.startTime === agentStart;
@@ -111,7 +112,7 @@ export async function reside([folder = '']: string[]): Promise<number> {
       answer: (line) => send('answer', line),
       withSession: (options, work) => withSession(engine, { ...options, env }, hungUp, work),
     });
-    runner.refillSoon();
+    runner.refillSoon(QUIET_MS);
   }
 
   openLines(folder, (call) => {
@@ -130,6 +131,7 @@ export async function reside([folder = '']: string[]): Promise<number> {
   if (ownsFolder()) quietly(() => rmSync(folder, { recursive: true }));
   while (calls.size > 0 && agentLives()) await sleep(50);
   await runner.dispose();
+  await Promise.all(calls);
   process.exit(0);
 }
 

@@ -5,11 +5,10 @@ import type { HookSession, HookSessionOptions } from '../engine/session';
 import { type Batch, Inbox } from '../history/inbox';
 import { toStoredRun } from '../history/runLog';
 import { findPlaces } from '../hooks/places';
-import type { Child } from '../process/child';
 import { guardianOf } from '../process/guardian';
-import { LocalRunner } from '../process/localRunner';
 import type { Runner } from '../process/runner';
 import { endTree, type Tree } from '../process/tree';
+import { WarmRunner } from '../process/warmRunner';
 import { Approvals } from '../trust/approvals';
 import { Ledger } from '../trust/ledger';
 import { migrateTrust } from '../trust/migration';
@@ -20,7 +19,7 @@ import { printError } from './terminal';
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** The core as a terminal sees it: the user's decisions come from the ledger. */
-export async function openEngine(runner = runnerWith(process.env)): Promise<Engine> {
+export async function openEngine(runner: Runner = runnerWith(process.env)): Promise<Engine> {
   const places = findPlaces(process.env);
   const engine = new Engine(places, new Ledger(places), runner);
   if (engine.gate().decisions.awaitsMigration) await migrateTrust(engine, approvalsOn(engine));
@@ -28,12 +27,8 @@ export async function openEngine(runner = runnerWith(process.env)): Promise<Engi
 }
 
 /** `env` is what hooks inherit. */
-export function runnerWith(env: NodeJS.ProcessEnv): Runner {
-  return new LocalRunner(env, guardian());
-}
-
-export function guardian(): (child: Child) => void {
-  return guardianOf([process.execPath, __filename, 'end-trees']);
+export function runnerWith(env: NodeJS.ProcessEnv): WarmRunner {
+  return new WarmRunner(env, guardianOf([process.execPath, __filename, 'end-trees']));
 }
 
 /** The guardian's side. */

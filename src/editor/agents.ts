@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
+import { listOf } from '../base/text';
 import type { Connection } from '../relay/connection';
 import { attempt, inform, warn } from './messages';
 import type { Services } from './services';
@@ -9,23 +10,32 @@ export function manageConnections({ context, catalog, store, connections }: Serv
   async function check(connection: Connection): Promise<string[]> {
     const faults = connection.connected ? await connection.faults() : [];
     catalog.agentFaults.set(connection.agent.id, faults);
-    catalog.look();
+    void catalog.look();
     return faults;
   }
 
-  async function connect(connection: Connection): Promise<void> {
+  async function connect(...chosen: Connection[]): Promise<void> {
+    const names: string[] = [];
+    for (const connection of chosen) if (await connectOne(connection)) names.push(connection.agent.name);
+    if (names.length > 0)
+      inform(
+        `${listOf(names)} ${names.length > 1 ? 'are' : 'is'} connected. Your hooks run there from the next session on.`,
+      );
+  }
+
+  async function connectOne(connection: Connection): Promise<boolean> {
     const { agent, terms } = connection;
     const options = { modal: true, detail: terms };
     if (
       agent.plug.registration &&
       !(await vscode.window.showInformationMessage(`Connect ${agent.name}?`, options, 'Connect'))
     )
-      return;
+      return false;
     const done = await attempt(() => connection.connect());
-    catalog.look();
+    void catalog.look();
     const [fault] = await check(connection);
     if (fault) warn(fault);
-    else if (done) inform(`${agent.name} is connected. Your hooks run in its sessions from the next one on.`);
+    return done && !fault;
   }
 
   async function disconnect(connection: Connection): Promise<void> {
@@ -50,10 +60,10 @@ export function manageConnections({ context, catalog, store, connections }: Serv
     );
     if (fresh.length === 0 || !vscode.workspace.isTrusted) return;
     for (const connection of fresh) await context.globalState.update(keyOf(connection), true);
-    const names = new Intl.ListFormat('en').format(fresh.map(({ agent }) => agent.name));
+    const names = listOf(fresh.map(({ agent }) => agent.name));
     const button = fresh.length === 1 ? `Connect ${names}` : 'Connect All';
     if (!(await vscode.window.showInformationMessage(`Run your hooks in ${names} too?`, button))) return;
-    for (const connection of fresh) await connect(connection);
+    await connect(...fresh);
   }
 
   /** The relay gives an event to the nearest folder that has been open here. */

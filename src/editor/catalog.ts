@@ -1,14 +1,20 @@
+import path from 'node:path';
 import PQueue from 'p-queue';
 import * as vscode from 'vscode';
+import { FileCache } from '../base/fileCache';
+import { decodeText } from '../base/files';
 import { realPath } from '../base/paths';
 import { Signal } from '../base/signal';
-import { getOrAdd } from '../base/values';
+import { atOnce, inSlices, mapped, type Work } from '../base/slices';
 import type { Engine } from '../engine/engine';
 import type { OwnFile } from '../history/ownFiles';
 import type { RecentEvents } from '../history/recentEvents';
-import { problemsOf } from '../hooks/checks/problems';
+import { checkGroup } from '../hooks/checks/problems';
+import { parseAhead } from '../hooks/formats/parseAhead';
 import type { Problem } from '../hooks/hook';
+import { MAX_FILE_BYTES } from '../hooks/limits';
 import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sources/group';
+import { sourcesFor } from '../hooks/sources/table';
 import type { Connection } from '../relay/connection';
 import { type AgentState, agentStates } from '../relay/coverage';
 import { type NativeFile, nativeFiles } from '../relay/native/index';
@@ -17,6 +23,7 @@ import { chatFoldersOf, limitedTo, workspaceGroups } from '../status/workspace';
 import { signatureOfCode } from '../trust/code/approved';
 import type { ChatTrust } from '../trust/gate';
 import { type Review, reviewOf } from '../trust/review';
+import { summaryOf } from '../trust/roster';
 import type { DecisionStore } from '../trust/store';
 import { RESTRICTED } from './messages';
 
@@ -37,8 +44,14 @@ export class Catalog implements vscode.Disposable {
   /** By agent: why it would not call the relay, as it was last asked. */
   readonly agentFaults = new Map<string, string[]>();
   private seen: unknown[] = [];
-  /** Set while a change is announced, so that its listeners share one check of each group. */
-  private checked?: Map<Group, Problem[]>;
+  /** Each group's problems, and what they were found for. */
+  private checked = new WeakMap<Group, { basis: string; problems: Problem[] }>();
+  /** Set while a change is announced, so that its listeners share it. */
+  private announced?: Status;
+  /** One that is done stays done, until its file changes. */
+  private readonly parsings = new FileCache(MAX_FILE_BYTES, (content) =>
+    parseAhead(content.kind === 'read' ? decodeText(content.bytes) : ''),
+  );
   private soon?: NodeJS.Timeout;
   /** Looks never overlap, and of those that are asked for meanwhile one is enough. */
   private readonly looks = new PQueue({ concurrency: 1 });
@@ -46,13 +59,13 @@ export class Catalog implements vscode.Disposable {
 
   constructor(
     private readonly engine: Engine,
-    store: DecisionStore,
+    private readonly store: DecisionStore,
     private readonly connections: Connection[],
     private readonly recentEvents: RecentEvents,
   ) {
-    const timer = setInterval(() => void this.lookAtCode(), LOOK_EVERY_MS);
+    const timer = setInterval(() => void this.look(), LOOK_EVERY_MS);
     const lookSoon = (): void => {
-      this.soon ??= setTimeout(() => void this.lookAtCode());
+      this.soon ??= setTimeout(() => void this.look());
     };
     this.subscriptions = vscode.Disposable.from(
       { dispose: () => clearInterval(timer) },
@@ -82,8 +95,9 @@ export class Catalog implements vscode.Disposable {
     return workspaceGroups(this.engine.loader, this.folders);
   }
 
+  /** With their code as of the last look. A button's ticket is checked against a fresh one. */
   reviews(): Review[] {
-    return this.groups().map((group) => this.reviewOf(group));
+    return this.groups().map((group) => this.reviewOf(group, true));
   }
 
   review(groupKey: string): Review | undefined {
@@ -91,8 +105,8 @@ export class Catalog implements vscode.Disposable {
     return group && this.reviewOf(group);
   }
 
-  reviewOf(group: Group): Review {
-    return reviewOf(group, limitedTo(group) ?? this.folders, this.engine.gate());
+  reviewOf(group: Group, isLookedAt = false): Review {
+    return reviewOf(group, limitedTo(group) ?? this.folders, this.engine.gate(), isLookedAt);
   }
 
   /** Whether a Full access chat in this window runs the group's hooks, trusted or not. */
@@ -136,33 +150,39 @@ export class Catalog implements vscode.Disposable {
     ];
   }
 
-  problemsOf(group: Group, folders = limitedTo(group)): readonly Problem[] {
+  /** As of the last look, for a group that was there then. */
+  problemsOf(group: Group): readonly Problem[] {
+    return this.checked.get(group)?.problems ?? atOnce(this.check(group));
+  }
+
+  check(group: Group, folders = limitedTo(group) ?? this.folders): Work<Problem[]> {
     const { gate, places } = this.engine;
-    const check = (): Problem[] =>
-      problemsOf(group, {
-        folders: folders ?? this.folders,
-        home: places.home,
-        shareTranscript: gate().decisions.sharesTranscript(group.key),
-      });
-    return this.checked ? getOrAdd(this.checked, group, check) : check();
+    return checkGroup(group, {
+      folders,
+      home: places.home,
+      shareTranscript: gate().decisions.sharesTranscript(group.key),
+    });
   }
 
   /** Whether each hook is in force, as things stand now. */
   status(): Status {
     const { events, tools } = this.recentEvents;
-    return statusFrom({
-      gate: this.engine.gate(),
-      groups: this.groups(),
-      folders: this.folders,
-      problems: this.problems(),
-      agents: [
-        ...this.connections.flatMap(({ connected, agent }) => (connected ? agent : [])),
-        { events: [...events], tools: [...tools, ...vscode.lm.tools.map(({ name }) => name)] },
-      ],
-      chats: [...this.chats],
-      restriction: vscode.workspace.isTrusted ? undefined : RESTRICTED,
-      agentFaults: [...this.agentFaults.values()].flat(),
-    });
+    return (
+      this.announced ??
+      statusFrom({
+        gate: this.engine.gate(),
+        groups: this.groups(),
+        folders: this.folders,
+        problems: this.problems(),
+        agents: [
+          ...this.connections.flatMap(({ connected, agent }) => (connected ? agent : [])),
+          { events: [...events], tools: [...tools, ...vscode.lm.tools.map(({ name }) => name)] },
+        ],
+        chats: [...this.chats],
+        restriction: vscode.workspace.isTrusted ? undefined : RESTRICTED,
+        agentFaults: [...this.agentFaults.values()].flat(),
+      })
+    );
   }
 
   agents(): AgentState[] {
@@ -172,26 +192,49 @@ export class Catalog implements vscode.Disposable {
   rescan(): void {
     this.engine.loader.forget();
     this.seen = [];
-    void this.lookAtCode();
+    this.checked = new WeakMap();
+    void this.look();
   }
 
-  /** Looks at the code on disk too, in slices. */
-  async lookAtCode(): Promise<void> {
+  /** Looks at the files and their code, and announces a change if there is one. It works in slices. */
+  async look(): Promise<void> {
     this.soon = undefined;
-    if (this.looks.size > 0) return;
+    if (this.looks.size > 0) return this.looks.onIdle();
     await this.looks.add(async () => {
       await this.engine.ready;
+      await inSlices(this.readAhead());
       for (const group of this.groups())
         await this.engine.gate().look(hooksOf(group), chatFoldersOf(group, this.folders));
-      this.look();
+      await inSlices(this.survey());
     });
   }
 
-  /** Announces a change, if there is one. The hooks' code is taken as it last was. */
-  look(): void {
+  /** Does in small pieces what the first call for the groups and their ids would do in one. */
+  private *readAhead(): Work {
+    yield* this.store.readAhead();
+    for (const source of [undefined, ...this.folders].flatMap((folder) =>
+      sourcesFor(this.engine.places, folder),
+    ))
+      for (const { name } of source.files) {
+        const parsing = this.parsings.get(path.join(source.path, name));
+        if (parsing) yield* parsing;
+      }
+    yield;
+    const hooks = this.hooks();
+    yield;
+    yield* mapped(hooks, ({ hook }) => summaryOf(hook));
+  }
+
+  private *survey(): Work {
     const gate = this.engine.gate();
     const { folders } = this;
     const groups = this.groups();
+    const code = new Map<Group, string>();
+    for (const group of groups) {
+      const chats = chatFoldersOf(group, folders);
+      const parts = yield* mapped(hooksOf(group), (placed) => gate.partsOf([placed], chats));
+      code.set(group, (yield* mapped(new Set(parts.flat()), signatureOfCode)).join());
+    }
     const now = [
       gate,
       vscode.workspace.isTrusted,
@@ -204,19 +247,29 @@ export class Catalog implements vscode.Disposable {
       ...groups,
       ...this.nativeFiles().flatMap(({ document, problems }) => [document, problems.length]),
       ...groups.filter((group) => this.runsInFullAccess(group)),
-      ...groups.flatMap((group) =>
-        gate.partsOf(hooksOf(group), chatFoldersOf(group, folders)).map(signatureOfCode),
-      ),
+      ...code.values(),
     ];
     if (now.length === this.seen.length && now.every((part, index) => part === this.seen[index])) return;
     this.seen = now;
     if (groups.every(({ files }) => files.every((file) => file.content?.readable !== false)))
       this.lastGoodScan = Date.now();
-    this.checked = new Map();
+
+    for (const group of groups) {
+      const basis = [code.get(group), folders, gate.decisions.sharesTranscript(group.key)].join();
+      if (this.checked.get(group)?.basis !== basis)
+        this.checked.set(group, { basis, problems: yield* this.check(group) });
+      yield;
+      yield* mapped(hooksOf(group), gate.idOf);
+    }
+    yield* this.store.readAhead();
+    // What has been worked out so far was for other decisions.
+    if (this.engine.gate() !== gate) return yield* this.survey();
+    this.announced = this.status();
+    yield;
     try {
-      this.changed.emit();
+      yield* this.changed.emitInTurn();
     } finally {
-      this.checked = undefined;
+      this.announced = undefined;
     }
   }
 

@@ -36,7 +36,7 @@ export class HookFiles implements vscode.Disposable {
       return;
     await attempt(async () => {
       if (own && !existsSync(file)) await ownFiles.create(own);
-      catalog.look();
+      void catalog.look();
       const selection = new vscode.Range(line - 1, 0, line - 1, 0);
       await vscode.window.showTextDocument(uriOf(file), { selection, preview: false });
     });
@@ -71,7 +71,7 @@ export class HookFiles implements vscode.Disposable {
   async restore(file: string, version: Pick<Version, 'at' | 'hash'>): Promise<void> {
     const own = this.own(file);
     if (!own || !(await attempt(() => this.services.ownFiles.restore(own, version)))) return;
-    this.services.catalog.look();
+    void this.services.catalog.look();
     inform(`Restored the version from ${timeLabel(version.at)}`);
   }
 

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { listOf } from '../base/text';
 import { isRecord } from '../base/values';
 import type { NativeFile } from '../relay/native/index';
 import { notificationText } from './messages';
@@ -45,7 +46,7 @@ function remember(state: vscode.Memento, files: NativeFile[]): NativeFile[] {
 }
 
 async function announce(files: NativeFile[]): Promise<void> {
-  const agents = new Intl.ListFormat('en').format(new Set(files.map(({ agentName }) => agentName)));
+  const agents = listOf(new Set(files.map(({ agentName }) => agentName)));
   const names = files
     .slice(0, MAX_NAMED)
     .map((file) => (file.folder ? path.relative(file.folder, file.path) : file.path));

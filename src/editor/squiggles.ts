@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import type { FileContent } from '../base/fileCache';
 import { decodeText } from '../base/files';
+import { inSlices, mapped, type Work } from '../base/slices';
 import { visibleLine } from '../base/text';
 import { withSameMark } from '../history/ownFiles';
 import { type HooksFile, readHooksFile } from '../hooks/formats/hooksFile';
+import { parseAhead } from '../hooks/formats/parseAhead';
 import type { Problem } from '../hooks/hook';
 import { MAX_FILE_BYTES } from '../hooks/limits';
 import { redactOutput } from '../hooks/redact';
@@ -28,6 +30,7 @@ export class Squiggles implements vscode.Disposable {
   private readonly collection = vscode.languages.createDiagnosticCollection('Hookline');
   private checked = new Map<string, Checked>();
   private native = new Set<string>();
+  private checks = 0;
   private timer?: NodeJS.Timeout;
   private readonly subscriptions: vscode.Disposable;
 
@@ -53,25 +56,35 @@ export class Squiggles implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.checks++;
     clearTimeout(this.timer);
     this.subscriptions.dispose();
   }
 
   private check(): void {
+    void inSlices(this.checkAll(++this.checks));
+  }
+
+  private *checkAll(check: number): Work {
     const { catalog, engine } = this.services;
-    this.checked = new Map();
+    const checked = new Map<string, Checked>();
     for (const saved of catalog.groups()) {
-      const group = asBeingTyped(saved);
-      const problems = catalog.problemsOf(group, limitedTo(saved));
+      const group = yield* asBeingTyped(saved);
+      const problems =
+        group === saved ? catalog.problemsOf(group) : yield* catalog.check(group, limitedTo(saved));
       for (const file of group.files) {
         const { content } = file;
         if (!content) continue;
-        const marks = problems.flatMap((problem) =>
-          problem.file === file.path ? [{ problem, diagnostic: diagnosticOf(problem, content) }] : [],
-        );
-        this.checked.set(uriOf(file.path).toString(), { file, content, marks });
+        const own = problems.filter((problem) => problem.file === file.path);
+        const marks = yield* mapped(own, (problem) => ({
+          problem,
+          diagnostic: diagnosticOf(problem, content),
+        }));
+        checked.set(uriOf(file.path).toString(), { file, content, marks });
       }
     }
+    if (check !== this.checks) return;
+    this.checked = checked;
     this.collection.clear();
     this.collection.set(
       [...this.checked].map(([uri, { marks }]) => [
@@ -122,16 +135,18 @@ export class Squiggles implements vscode.Disposable {
       if (!bytes || decodeText(bytes) !== content.document.text) throw stale;
       return withSameMark(bytes, fixed);
     });
-    catalog.look();
+    void catalog.look();
   }
 }
 
 /** The group with unsaved text in place of what is on disk. */
-function asBeingTyped(group: Group): Group {
-  const files = group.files.map((file) => {
+function* asBeingTyped(group: Group): Work<Group> {
+  const files: GroupFile[] = [];
+  for (const file of group.files) {
     const unsaved = unsavedContent(file.path);
-    return unsaved ? { ...file, content: readHooksFile(file.path, unsaved, file.format) } : file;
-  });
+    if (unsaved?.kind === 'read') yield* parseAhead(decodeText(unsaved.bytes));
+    files.push(unsaved ? { ...file, content: readHooksFile(file.path, unsaved, file.format) } : file);
+  }
   return files.every((file, index) => file === group.files[index]) ? group : { ...group, files };
 }
 

@@ -21,6 +21,9 @@ interface Entry {
 export class WarmRunner extends LocalRunner {
   /** Oldest first. */
   private readonly entries = new Map<string, Entry>();
+  /** Jobs that found no shell since things were last quiet. */
+  private misses = 0;
+  private next?: NodeJS.Immediate;
   private refill?: NodeJS.Timeout;
 
   /** Starts a shell for a later job with this one's folder and environment. False if it started none. */
@@ -40,16 +43,18 @@ export class WarmRunner extends LocalRunner {
   }
 
   /** Replaces the shells that jobs have used, one at a time, unless another job comes first. */
-  refillSoon(): void {
+  refillSoon(quietMs = QUIET_MS): void {
     clearTimeout(this.refill);
     this.refill = setTimeout(() => {
+      this.misses = 0;
       const short = [...this.entries.values()].filter(({ pool }) => !pool.isFull);
       if (short.some(({ model }) => this.prepareFor(model))) this.refillSoon();
-    }, QUIET_MS);
+    }, quietMs);
   }
 
   override dispose(): Promise<void> {
     clearTimeout(this.refill);
+    clearImmediate(this.next);
     for (const key of this.entries.keys()) this.drop(key);
     return super.dispose();
   }
@@ -58,7 +63,12 @@ export class WarmRunner extends LocalRunner {
     clearTimeout(this.refill);
     const entry = this.entryFor(job);
     entry?.expiry.refresh();
-    return entry?.pool.take() ?? super.childFor(job);
+    const waiting = entry?.pool.take();
+    if (!waiting) this.misses++;
+    // In an event with more hooks than shells, the next shell starts while this one works.
+    clearImmediate(this.next);
+    if (this.misses > 1) this.next = setImmediate(() => this.prepareFor(job));
+    return waiting ?? super.childFor(job);
   }
 
   private entryFor(job: Job): Entry | undefined {
@@ -67,7 +77,7 @@ export class WarmRunner extends LocalRunner {
     const entry = getOrAdd(this.entries, key, () => ({
       pool: new ShellPool(),
       model: { ...job, stdin: '' },
-      expiry: setTimeout(() => this.drop(key), IDLE_MS),
+      expiry: setTimeout(() => this.drop(key), IDLE_MS).unref(),
     }));
     for (const oldest of [...this.entries.keys()].slice(0, -MOST_POOLS)) this.drop(oldest);
     return entry;

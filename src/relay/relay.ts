@@ -211,6 +211,8 @@ class RelayCall {
   ): Promise<Reply> {
     const { event, fault } = step;
     const outcome = await session.fire(event, signal);
+    // That is no hook's halt, so the turn goes on.
+    if (signal.aborted) return reply('block', outcome.reason);
     const { decision, reason, context, updatedInput } = outcome;
     const args = updatedInput ? step.toArgs?.(updatedInput) : undefined;
     const final = (args ? { ...event, tool_input: updatedInput } : event) as HookEvent;

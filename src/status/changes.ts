@@ -3,7 +3,6 @@ import type { Blobs } from '../base/blobs';
 import { DIFF_TIME_MS, hunksBetween } from '../base/diff';
 import { decodeText } from '../base/files';
 import { visibleLine, visibleText } from '../base/text';
-import { entryOf } from '../hooks/describe';
 import { signatureOf } from '../hooks/hook';
 import { MASK } from '../hooks/redact';
 import type { CheckedScript } from '../trust/code/approved';
@@ -12,7 +11,7 @@ import { bytesOf } from '../trust/code/watch';
 import type { Decisions } from '../trust/decisions';
 import { grantOf } from '../trust/fingerprint';
 import { isException } from '../trust/lapses';
-import { type Listing, type Review, settingEntries } from '../trust/review';
+import { type Listing, listingOf, type Review, settingEntries } from '../trust/review';
 
 interface DiffLine {
   kind: 'added' | 'removed' | 'same' | 'gap';
@@ -40,6 +39,7 @@ export async function hookChanges(
   if (!grant) return [];
   const listing = JSON.parse((await blobs.get(grant.listing))?.toString() ?? '[]') as Listing;
 
+  const current = await listingOf(group);
   const ruleLines = lifted.map((rule): DiffLine => ({
     kind: isException(rule) ? 'added' : 'removed',
     text: `${rule.kind}: ${visibleLine(rule.text)}`,
@@ -57,10 +57,11 @@ export async function hookChanges(
       text,
       key: approved[index - settings]?.signature ?? text,
     }));
-    const now = [
-      ...settingEntries(content).map((text) => ({ text, key: text })),
-      ...(content?.hooks ?? []).map((hook) => ({ text: entryOf(hook, 'redacted'), key: signatureOf(hook) })),
-    ];
+    const keys = [...settingEntries(content), ...(content?.hooks ?? []).map(signatureOf)];
+    const now = (current.find(({ file }) => file === name)?.entries ?? []).map((text, index) => ({
+      text,
+      key: keys[index] ?? text,
+    }));
 
     const lines = diffEntries(before, now);
     if (lines.some(({ text }) => text.includes(MASK)))

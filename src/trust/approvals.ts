@@ -35,7 +35,7 @@ export class Approvals {
     const { group, fault } = review;
     if (fault !== undefined) throw new Error(`${fault}.`);
     const scripts = await this.keep(review.scripts);
-    const listing = await this.blobs.put(JSON.stringify(listingOf(group)));
+    const listing = await this.blobs.put(JSON.stringify(await listingOf(group)));
     const decisions = this.store.current();
     if (lastRevocation(review, decisions) > review.revokedAt)
       throw new Error('Trust was revoked after this was shown, so nothing was trusted.');

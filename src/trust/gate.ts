@@ -87,10 +87,10 @@ export class Gate {
     return distinct(this.partsOf([placed], [folder]));
   }
 
-  /** The same for a whole group as it is on disk this instant, by name. */
-  allScriptsOf(group: Group, folders: readonly string[]): CheckedScript[] {
+  /** The same for a whole group, by name. Unless it has just been looked at, as it is on disk this instant. */
+  allScriptsOf(group: Group, folders: readonly string[], isLookedAt = false): CheckedScript[] {
     const [hooks, chats] = [hooksOf(group), foldersFor(group, folders)];
-    this.lookNow(hooks, chats);
+    if (!isLookedAt) this.lookNow(hooks, chats);
     return distinct(this.partsOf(hooks, chats)).sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 

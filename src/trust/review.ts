@@ -1,4 +1,5 @@
 import { hash } from '../base/hash';
+import { inSlices, mapped } from '../base/slices';
 import { count, visibleLine } from '../base/text';
 import { entryOf } from '../hooks/describe';
 import type { HooksFile } from '../hooks/formats/hooksFile';
@@ -26,8 +27,8 @@ export interface Review {
   fault?: string;
 }
 
-export function reviewOf(group: Group, folders: readonly string[], gate: Gate): Review {
-  const scripts = gate.allScriptsOf(group, folders);
+export function reviewOf(group: Group, folders: readonly string[], gate: Gate, isLookedAt = false): Review {
+  const scripts = gate.allScriptsOf(group, folders, isLookedAt);
   const lifted = liftedRules(group, gate.decisions);
   const trust = gate.trustOf(group);
   const fingerprint = fingerprintOf(group, scripts, lifted);
@@ -62,16 +63,14 @@ export function awaitsApproval(review: Review): boolean {
 /** A group's hooks as text to compare, one entry a hook. Secrets are left out, since it is stored. */
 export type Listing = { file: string; entries: string[] }[];
 
-export function listingOf(group: Group): Listing {
-  return group.files.flatMap(({ name, content }) => {
-    if (!content?.readable) return [];
-    return [
-      {
-        file: name,
-        entries: [...settingEntries(content), ...content.hooks.map((hook) => entryOf(hook, 'redacted'))],
-      },
-    ];
-  });
+export async function listingOf(group: Group): Promise<Listing> {
+  const listing: Listing = [];
+  for (const { name, content } of group.files) {
+    if (!content?.readable) continue;
+    const entries = await inSlices(mapped(content.hooks, (hook) => entryOf(hook, 'redacted')));
+    listing.push({ file: name, entries: [...settingEntries(content), ...entries] });
+  }
+  return listing;
 }
 
 /** `false` counts too, since it can turn another file's hooks back on. */

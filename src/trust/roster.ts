@@ -26,7 +26,7 @@ export function updateRoster(
   unloadedEntries = 0,
   idSuffix = '',
 ): Roster {
-  const now = hooks.map(summarise);
+  const now = hooks.map(summaryOf);
   const free = new Set([...before.present, ...before.departed]);
   const heirs = new Map<HookSummary, HookSummary>();
   const pair = (summary: HookSummary, old: HookSummary | undefined): void => {
@@ -58,7 +58,7 @@ export function updateRoster(
   return { present, departed, faults, broken: missed };
 }
 
-function summarise(hook: Hook): HookSummary {
+export const summaryOf = memoize((hook: Hook): HookSummary => {
   const { event, matcher } = hook;
   // A rule that holds a secret is not stored. Without it, the guard is taken to apply more widely.
   const condition =
@@ -72,7 +72,7 @@ function summarise(hook: Hook): HookSummary {
     label: cut(shownCommand(hook), MAX_LABEL_CHARS),
     guard: guardKindOf(hook),
   };
-}
+});
 
 /** The pairs that look like one hook before and after an edit. */
 function mostAlikeFirst(edited: HookSummary[], old: HookSummary[]): [HookSummary, HookSummary][] {

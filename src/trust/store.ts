@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
 import { writePrivate } from '../base/files';
 import { Signal } from '../base/signal';
-import type { Slot } from '../base/values';
+import { mapped, type Work } from '../base/slices';
+import { isRecord, memoize, type Slot } from '../base/values';
 import { Decisions, type DecisionSource, EVERY_GROUP, faultMessage, type Settings } from './decisions';
 import type { Ledger } from './ledger';
 import {
@@ -44,6 +45,13 @@ export class DecisionStore implements DecisionSource {
     const stored = combine([{ records: this.own }, shared, ...this.profile.map(readProfile)]);
     this.last = { inputs, decisions: new Decisions(stored, this.settings) };
     return this.last.decisions;
+  }
+
+  /** Reads each store by itself, since a thousand hooks make them large. */
+  *readAhead(): Work {
+    this.ledger.read();
+    yield;
+    yield* mapped(this.profile, readProfile);
   }
 
   /** Rejects if the change could not be stored. A grant then does not count; anything else holds in this profile. */
@@ -133,7 +141,11 @@ export class DecisionStore implements DecisionSource {
   }
 }
 
+const recordsIn = (stored: unknown): Stored => readRecords(stored, "The trust data in VS Code's profile");
+const knownRecordsIn = memoize<object, Stored>(recordsIn);
+
 function readProfile(slot: Slot): Stored {
   const stored = slot.get();
-  return stored === undefined ? NOTHING_STORED : readRecords(stored, "The trust data in VS Code's profile");
+  if (stored === undefined) return NOTHING_STORED;
+  return isRecord(stored) ? knownRecordsIn(stored) : recordsIn(stored);
 }

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { parseTree } from 'jsonc-parser';
+import { atOnce } from '../../src/base/slices';
+import { JSON_OPTIONS, parseAhead, treeParsedAhead } from '../../src/hooks/formats/parseAhead';
 import { quoteWord } from '../../src/base/text';
 import { importsIn } from '../../src/hooks/code/imports';
 import { namedIn } from '../../src/hooks/code/named';
@@ -152,6 +155,40 @@ describe('for any input', () => {
         assert.deepEqual(
           ids.slice(-old.length).reverse(),
           before.present.map(({ id }) => id),
+        );
+      }),
+    );
+  });
+});
+
+describe('a large file that is parsed ahead', () => {
+  const plain = ({ parent, children, ...node }) => ({
+    ...node,
+    at: parent?.offset,
+    children: children?.map(plain),
+  });
+  const damage = fc.option(
+    fc.tuple(fc.nat(), fc.constantFrom(...'{}[]",:', '/* } */', '// ]\n', '{}', '[]')),
+  );
+
+  it('gives the tree of a plain parse, or none if that has errors', () => {
+    check(
+      fc.property(fc.array(fc.jsonValue({ maxDepth: 3 }), { maxLength: 4 }), damage, (entries, change) => {
+        let text = JSON.stringify(
+          { hooks: { Stop: entries, A: [{}, [1], { a: 1 }] } },
+          null,
+          entries.length % 2,
+        );
+        if (change)
+          text = text.slice(0, change[0] % text.length) + change[1] + text.slice(change[0] % text.length);
+        text = `/*${' '.repeat(33_000)}*/${text}`;
+        const errors = [];
+        const whole = parseTree(text, errors, JSON_OPTIONS);
+        atOnce(parseAhead(text));
+        const ahead = treeParsedAhead(text);
+        assert.deepEqual(
+          ahead && plain(ahead as never),
+          errors.length > 0 ? undefined : plain(whole as never),
         );
       }),
     );

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { messageOf } from '../../base/errors';
+import { inSlices, mapped, type Work } from '../../base/slices';
 import { visibleLine } from '../../base/text';
 import type { AgentView, ToPanel } from '../../webview/protocol';
 import type { HookFiles } from '../hookFiles';
@@ -17,6 +18,7 @@ export class Feed implements vscode.Disposable {
   private readonly changedRuns = new Set<string>();
   private readonly openHistories = new Set<string>();
   private sentAgents?: AgentView[];
+  private overviews = 0;
   private batch?: NodeJS.Timeout;
   private readonly subscriptions: vscode.Disposable;
 
@@ -44,13 +46,21 @@ export class Feed implements vscode.Disposable {
   }
 
   /** `resend` names a hook whose row must be set right even if nothing changed, as after a failed switch. */
-  sendOverview(resend?: string): void {
-    const { overview, hooks } = overviewOf(this.services);
+  sendOverview(resend = ''): void {
+    this.sentHooks.delete(resend);
+    void inSlices(this.overview(++this.overviews));
+  }
+
+  private *overview(number: number): Work {
+    const { overview, hooks } = yield* overviewOf(this.services);
+    const now = new Map(yield* mapped(hooks, (hook) => [hook.id, JSON.stringify(hook)] as const));
+    if (number !== this.overviews) return;
     const before = this.sentHooks;
-    this.sentHooks = new Map(hooks.map((hook) => [hook.id, JSON.stringify(hook)]));
-    const changed = hooks.filter(({ id }) => id === resend || before.get(id) !== this.sentHooks.get(id));
+    this.sentHooks = now;
+    const changed = hooks.filter(({ id }) => before.get(id) !== now.get(id));
     for (const { id } of changed) if (!before.has(id)) this.changedRuns.add(id);
     this.post({ type: 'overview', overview, hooks: changed });
+    yield;
     this.sendActivity();
     for (const file of this.openHistories) void this.sendVersions(file);
   }
@@ -65,6 +75,7 @@ export class Feed implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.overviews++;
     clearTimeout(this.batch);
     this.subscriptions.dispose();
   }

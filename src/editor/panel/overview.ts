@@ -1,4 +1,5 @@
 import { isInside } from '../../base/paths';
+import { mapped, type Work } from '../../base/slices';
 import { count, visibleLine } from '../../base/text';
 import { uniqueBy } from '../../base/values';
 import { wantsTranscript } from '../../hooks/checks/intent';
@@ -23,7 +24,7 @@ import type { Services } from '../services';
 
 const MAX_PROBLEMS_SHOWN = 500;
 
-export function overviewOf(services: Services): { overview: Overview; hooks: HookView[] } {
+export function* overviewOf(services: Services): Work<{ overview: Overview; hooks: HookView[] }> {
   const { catalog, engine, runLog } = services;
   const gate = engine.gate();
   const { decisions } = gate;
@@ -33,7 +34,7 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
   const short = (file: string): string => shortPath(file, folders, engine.places.home);
 
   const agents = catalog.agents();
-  const hooks: HookView[] = [...statuses].map(([placed, status]) => ({
+  const hooks: HookView[] = yield* mapped(statuses, ([placed, status]) => ({
     ...factsOf(placed, gate, folders),
     command: shownCommand(placed.hook),
     on: placed.group.kind === 'managed' ? undefined : decisions.isOn(gate.idOf(placed)),
@@ -50,6 +51,7 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
 
   hooks.push(...uniqueBy(rules.map(ruleView), ({ id }) => id));
 
+  yield;
   const problems = catalog.problems().sort((a, b) => a.severity.localeCompare(b.severity));
   const overview = {
     runHooks,
@@ -62,7 +64,7 @@ export function overviewOf(services: Services): { overview: Overview; hooks: Hoo
     groups: groups.map((group) => groupView(group, groups, services)),
     native: catalog.nativeFiles().flatMap((file) => nativeViews(file, short(file.path))),
     problemCount: problems.length,
-    problems: problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ severity, message, file, line }) => ({
+    problems: yield* mapped(problems.slice(0, MAX_PROBLEMS_SHOWN), ({ severity, message, file, line }) => ({
       severity,
       message: visibleLine(redactOutput(message)),
       file,

@@ -111,6 +111,8 @@ export class Panel implements vscode.Disposable {
   private async review(groupKey?: string): Promise<void> {
     this.reviewing = groupKey;
     if (!this.feed) return;
+    // So that the review finds the code read already.
+    if (groupKey !== undefined) await this.services.catalog.look();
     const review = groupKey === undefined ? undefined : this.services.catalog.review(groupKey);
     const view = review && (await reviewView(review, this.services));
     if (this.reviewing !== groupKey) return;

@@ -1,3 +1,4 @@
+import { inSlices, mapped } from '../../base/slices';
 import { visibleLine } from '../../base/text';
 import { hookOptions } from '../../hooks/describe';
 import { commandLine } from '../../hooks/hook';
@@ -43,13 +44,16 @@ export async function reviewView(
       badge: isChange ? BADGES[state] : undefined,
     })),
     filesOpen: open && trust !== 'untrusted' && scripts.length <= FEW_FILES,
-    hooks: hooksOf(group)
-      .filter((placed) => !onlyScripts || startsUnapproved(placed))
-      // The review alone shows commands whole and unredacted.
-      .map((placed) => ({
-        ...factsOf(placed, gate, folders),
-        options: hookOptions(placed.hook),
-        command: visibleLine(commandLine(placed.hook)),
-      })),
+    // The review alone shows commands whole and unredacted.
+    hooks: await inSlices(
+      mapped(
+        hooksOf(group).filter((placed) => !onlyScripts || startsUnapproved(placed)),
+        (placed) => ({
+          ...factsOf(placed, gate, folders),
+          options: hookOptions(placed.hook),
+          command: visibleLine(commandLine(placed.hook)),
+        }),
+      ),
+    ),
   };
 }

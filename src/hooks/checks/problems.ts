@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { replace } from '../../base/jsonSplice';
+import { atOnce, mapped, type Work } from '../../base/slices';
 import { nearest } from '../../base/spelling';
 import { memoize, uniqueBy } from '../../base/values';
 import { changeHook } from '../edit';
@@ -43,22 +44,31 @@ const textFindings = memoize((hook: Hook): Finding[] => TEXT_RULES.flatMap((rule
 
 /** What can be found wrong from a file's text alone. */
 export const problemsInText = memoize((content: HooksFile): Problem[] =>
-  problemsFrom(content, (hook) => codeFindings(hook, [])),
+  atOnce(problemsFrom(content, (hook) => codeFindings(hook, []))),
 );
 
 /** Everything that is wrong with a group, for the editor, the panel and the command line alike. */
 export function problemsOf(group: Group, context: CheckContext): Problem[] {
+  return atOnce(checkGroup(group, context));
+}
+
+export function* checkGroup(group: Group, context: CheckContext): Work<Problem[]> {
   const site = {
     ...context,
     folders: group.folder ? [group.folder] : context.folders,
     pluginRoot: pluginRootOf(group),
   };
-  const contents = group.files.flatMap(({ content }) => content ?? []);
-  return distinct([...contents.flatMap((content) => problemsAt(content, site)), ...loadProblemsOf(group)]);
+  const found: Problem[][] = [];
+  for (const { content } of group.files) if (content) found.push(yield* checkFile(content, site));
+  return distinct([...found.flat(), ...loadProblemsOf(group)]);
 }
 
 /** A file's problems, with its scripts as they are on disk now. */
 export function problemsAt(content: HooksFile, site: Site): Problem[] {
+  return atOnce(checkFile(content, site));
+}
+
+function checkFile(content: HooksFile, site: Site): Work<Problem[]> {
   return problemsFrom(content, (hook) => {
     const scripts = scriptsAt(hook, site);
     const code = scripts.flatMap((script) => script.code ?? []);
@@ -72,14 +82,14 @@ export function problemsAt(content: HooksFile, site: Site): Problem[] {
   });
 }
 
-function problemsFrom(
+function* problemsFrom(
   { document, hooks, problems }: HooksFile,
   moreFindings: (hook: Hook) => Finding[],
-): Problem[] {
+): Work<Problem[]> {
   const { text, file } = document;
   const isJson = !/\.ya?ml$/i.test(file);
   const loading = problems.map((problem) => ({ ...problem, fix: problem.fix ?? eventFix(text, problem) }));
-  const found = hooks.flatMap((hook) =>
+  const found = yield* mapped(hooks, (hook) =>
     [...textFindings(hook), ...checkLeftOutTools(hook, hooks), ...moreFindings(hook)].map(
       ({ severity, at, message, fix }) => ({
         ...document.problem(severity, at, message),
@@ -94,7 +104,7 @@ function problemsFrom(
       }),
     ),
   );
-  return distinct([...loading, ...found]).sort((a, b) => a.line - b.line);
+  return distinct([...loading, ...found.flat()]).sort((a, b) => a.line - b.line);
 }
 
 /** Hooks of one group share its matcher, and would each report it. */

@@ -1,7 +1,8 @@
-import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import { MAX_DEPTH } from '../limits';
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { visibleLine } from '../../base/text';
-import { Unreadable, type Document } from './document';
+import { MAX_DEPTH } from '../limits';
+import { type Document, Unreadable } from './document';
+import { JSON_OPTIONS, treeParsedAhead } from './parseAhead';
 
 const CAUSES: Record<string, string> = {
   PropertyNameExpected: 'a name in double quotes is expected',
@@ -25,7 +26,7 @@ export function jsonTree(document: Document): Node | undefined {
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {
-    root = parseTree(document.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    root = treeParsedAhead(document.text) ?? parseTree(document.text, errors, JSON_OPTIONS);
   } catch {
     throw new Unreadable(TOO_DEEP); // The parser recurses, and only a stack overflow makes it throw.
   }

@@ -4,6 +4,7 @@ import { decodeText } from '../../base/files';
 import { mainCheckoutOf } from '../../base/git';
 import { hash } from '../../base/hash';
 import { isInside, realPath, toPosix, upFrom } from '../../base/paths';
+import type { Work } from '../../base/slices';
 import { addIfNew, getOrAdd, memoize } from '../../base/values';
 import { importsIn, type Mention } from '../../hooks/code/imports';
 import {
@@ -32,9 +33,6 @@ import {
   UNREADABLE,
 } from './disk';
 import { type Owner, type Pattern, placeOf, type Scan, testOf, type WatchedScript } from './scan';
-
-/** Work that can be paused at each `yield`, so that the editor stays responsive. */
-export type Work<T = void> = Generator<void, T>;
 
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 /** Keeps a link to a large part of the disk from being walked to its end. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import picomatch from 'picomatch';
 import { isInside, realPath } from '../../base/paths';
+import { atOnce, inSlices, type Work } from '../../base/slices';
 import { memoize, uniqueBy } from '../../base/values';
 import { hookDirectoryOf } from '../../hooks/code/kinds';
 import { namedIn } from '../../hooks/code/named';
@@ -10,15 +10,14 @@ import { type Places, statePath } from '../../hooks/places';
 import { sourceOf } from '../../hooks/shell/hookLine';
 import { startedScripts } from '../../hooks/shell/scripts';
 import { folderKey, type Group, type PlacedHook, pluginRootOf } from '../../hooks/sources/group';
-import { contentOf, Facts, type Fact } from './disk';
+import { contentOf, type Fact, Facts } from './disk';
 import { SavedScans } from './savedScans';
 import { type Owner, placeOf, type Scan, type WatchedScript } from './scan';
-import { Scanner, type Work } from './scanner';
+import { Scanner } from './scanner';
 
 /** A hook, as it runs in a chat in a folder. */
 export type HookIn = readonly [placed: PlacedHook, folder: string | undefined];
 
-const SLICE_MS = 2;
 const FACTS_PER_STEP = 100;
 const MAX_SCANS = 5000;
 
@@ -63,19 +62,12 @@ export class CodeWatch {
   }
 
   lookNow(hooks: HookIn[]): void {
-    for (const work = this.update(hooks); !work.next().done;);
+    atOnce(this.update(hooks));
   }
 
   /** The same in slices, between which other work goes on. Says whether anything has changed. */
-  async look(hooks: HookIn[]): Promise<boolean> {
-    const work = this.update(hooks);
-    for (let since = performance.now(); ;) {
-      const { done, value } = work.next();
-      if (done) return value;
-      if (performance.now() - since < SLICE_MS) continue;
-      await nextTurn();
-      since = performance.now();
-    }
+  look(hooks: HookIn[]): Promise<boolean> {
+    return inSlices(this.update(hooks));
   }
 
   /** The variables of the group's `env` that the hook's command or scripts name. Others could change what it runs unseen. */
@@ -111,6 +103,7 @@ export class CodeWatch {
       before: this.hooks(placed).get(folder) ?? [],
     }));
     for (const { placed, folder, before } of known) {
+      yield;
       const own = yield* current(keyOf(placed) + folder, () => this.scanHook(placed, folder, look));
       const scans = [own];
       for (const tree of treesOf(own)) {

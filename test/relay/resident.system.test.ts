@@ -1,0 +1,142 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, existsSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { statePath } from '../../src/hooks/places';
+import { connectedWorld } from '../support/connected';
+import { processesWithHome } from '../support/processes';
+import { eventually } from '../support/scratch';
+import { standInAgent } from '../support/standInAgent';
+import { bash, hooksFile, isRunning, waitFor } from '../support/world';
+
+const OWN = '.hookline/hooks.json';
+/** Refuses with its parent's id, which tells who ran it, and the call's own words. */
+const ECHO = 'echo "$PPID $(jq -r .tool_input.command)$EXTRA" >&2; exit 2';
+const reasonOf = (answer) => answer.hookSpecificOutput?.permissionDecisionReason;
+
+for (const shell of ['sh', 'bash']) {
+  describe(`a resident, called from ${shell}`, () => {
+    const agents = [];
+    afterEach(() => Promise.all(agents.splice(0).map((agent) => agent.end())));
+
+    async function started(...hooks) {
+      const world = await connectedWorld('claude');
+      world.write(OWN, hooksFile('PreToolUse', ...hooks));
+      await world.trust();
+      const agent = standInAgent(world, shell);
+      agents.push(agent);
+      return { world, agent, pid: await agent.resident() };
+    }
+
+    it("carries any text, gives hooks each call's variables, and is its user's alone", async () => {
+      const { agent, pid } = await started(ECHO);
+      for (const text of ['a  b', 'é😀\x7f \\n %s $(x) *', `x${'é'.repeat(9000)}`])
+        assert.equal(reasonOf(await agent.call(bash(text))), `${pid} ${text}`);
+      assert.equal(reasonOf(await agent.call(bash('a'), { EXTRA: 'é' })), `${pid} aé`);
+      assert.equal(reasonOf(await agent.call(bash('a'))), `${pid} a`);
+      assert.equal(statSync(agent.folder).mode & 0o077, 0);
+    });
+
+    it('gives each of 50 calls at once its own answer, again and again', async () => {
+      const { agent } = await started(ECHO);
+      for (const round of [1, 2]) {
+        const names = Array.from({ length: 50 }, (_, index) => `call-${round}-${index}`);
+        const answers = await Promise.all(names.map((name) => agent.call(bash(name))));
+        assert.deepEqual(
+          answers.map((answer) => reasonOf(answer).split(' ')[1]),
+          names,
+        );
+      }
+      assert.equal(agent.residents().length, 1);
+    }).timeout(90_000);
+
+    it('checks an event of nearly 32 MiB, and asks about a larger one', async () => {
+      const { agent, pid } = await started('echo "$PPID $(wc -c)" >&2; exit 2');
+      const writing = (size) => ({
+        ...bash(),
+        tool_name: 'Write',
+        tool_input: { file_path: 'a', content: 'x'.repeat(size) },
+      });
+      assert.match(reasonOf(await agent.call(writing(2 ** 25 - 1000))), new RegExp(`^${pid} 3355\\d{4}$`));
+      assert.match(reasonOf(await agent.call(writing(2 ** 25))), /larger than 32 MiB/);
+    });
+
+    it('is killed before, during and after calls, and each is still checked', async () => {
+      const { world, agent } = await started(`sleep 0.02; ${ECHO}`);
+      for (const delay of fc.sample(fc.integer({ min: -5, max: 50 }), { seed: 14, numRuns: 12 })) {
+        const pid = await agent.resident();
+        if (delay < 0) process.kill(pid, 'SIGKILL');
+        const answer = agent.call(bash(`after ${delay}`));
+        if (delay >= 0) await sleep(delay).then(() => process.kill(pid, 'SIGKILL'));
+        assert.match(reasonOf(await answer), new RegExp(`^\\d+ after ${delay}$`));
+        await eventually(() => !isRunning(pid));
+      }
+      await agent.end();
+      await eventually(() => processesWithHome(world.home).length === 0, 'no process to be left', 5000);
+    });
+
+    it('ends the hook of a launcher that is killed, and goes on serving', async () => {
+      const { world, agent, pid } = await started(
+        { if: 'Bash(stuck)', command: `echo $$ > pid; ${waitFor('never')}` },
+        ECHO,
+      );
+      for (let round = 0; round < 20; round++) {
+        rmSync(path.join(world.folder, 'pid'), { force: true });
+        const call = agent.start(bash('stuck'));
+        const hook = Number(await eventually(() => call.pid && world.read('pid')));
+        process.kill(call.pid, 'SIGKILL');
+        await eventually(() => !isRunning(hook));
+      }
+      assert.equal(reasonOf(await agent.call(bash('a'))), `${pid} a`);
+    });
+
+    it('obeys an edit and a revocation at the next call, and gives way to an update', async () => {
+      const { world, agent, pid } = await started(ECHO);
+      world.write(OWN, hooksFile('PreToolUse', `: ; ${ECHO}`));
+      assert.match(reasonOf(await agent.call()), /changed since you trusted them/);
+      await world.trust();
+      assert.equal(reasonOf(await agent.call()), `${pid} ls`);
+
+      appendFileSync(statePath(world.places, 'relay', 'cli.js'), '\n');
+      assert.match(reasonOf(await agent.call()), new RegExp(`^(?!${pid} )\\d+ ls$`));
+      await eventually(() => !isRunning(pid));
+      const successor = await agent.resident();
+      assert.equal(reasonOf(await agent.call()), `${successor} ls`);
+      await world.approvals.revoke(world.group().key);
+      assert.equal(reasonOf(await agent.call()), undefined);
+    });
+
+    it("does not serve another process that has come by its agent's id", async () => {
+      const { world, agent, pid } = await started(ECHO);
+      const other = standInAgent(world, shell);
+      agents.push(other);
+      symlinkSync(agent.folder, other.folder);
+      assert.match(reasonOf(await other.call()), new RegExp(`^(?!${pid} )\\d+ ls$`));
+    });
+
+    it('is not needed in a home that cannot be written', async () => {
+      const world = await connectedWorld('claude');
+      world.personal(hooksFile('PreToolUse', ECHO));
+      const [{ hooks }] = JSON.parse(readFileSync(world.connection.file, 'utf8')).hooks.PreToolUse;
+      const sandbox = ['--dev-bind', '/', '/', '--ro-bind', world.home, world.home];
+      const input = JSON.stringify({ ...bash(), cwd: world.folder, session_id: 's' });
+      const printed = execFileSync('bwrap', [...sandbox, shell, '-c', hooks[0].command], {
+        input,
+        env: world.env,
+        stdio: 'pipe',
+      });
+      assert.match(reasonOf(JSON.parse(printed.toString())), /^\d+ ls$/);
+    });
+
+    it('ends with its agent, also in the middle of a call', async () => {
+      const { world, agent } = await started(`touch begun; ${waitFor('never')}`);
+      agent.start();
+      await eventually(() => world.read('begun') !== undefined);
+      await agent.end();
+      await eventually(() => processesWithHome(world.home).length === 0, 'no process to be left', 5000);
+      assert.equal(existsSync(agent.folder), false);
+    });
+  });
+}
