@@ -1,6 +1,4 @@
-import { absolutePath } from '../base/paths';
-import type { Bases } from '../hooks/match/pathRule';
-import type { ClaudeCall } from './translation';
+import type { ClaudeCall, Locate } from './translation';
 
 const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)$/;
 const MOVE_HEADER = /^\*\*\* Move to: (.+)$/;
@@ -15,16 +13,16 @@ interface Section {
 }
 
 /** An `apply_patch` text as one Write or Edit for each path that it touches. */
-export function patchCalls(patch: string, site: Bases): ClaudeCall[] {
+export function patchCalls(patch: string, locate: Locate): ClaudeCall[] {
   return sectionsOf(patch).flatMap(({ action, file, movedTo, before, after }) => {
     const content = after.map((line) => `${line}\n`).join('');
     const write = (name: string): ClaudeCall => ({
       name: 'Write',
-      input: { file_path: absolutePath(name, site), content },
+      input: { file_path: locate(name), content },
     });
     if (action === 'Add') return [write(file)];
     const input = {
-      file_path: absolutePath(file, site),
+      file_path: locate(file),
       old_string: before.join('\n'),
       new_string: after.join('\n'),
     };

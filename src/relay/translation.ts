@@ -1,12 +1,11 @@
 // What every agent's translation is made of.
+import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { HookEvent, ToolInput } from '../api';
 import { messageOf } from '../base/errors';
-import { absolutePath } from '../base/paths';
 import { isRecord, parseRecord } from '../base/values';
 import { kindOf, parseEvent } from '../hooks/events';
 import { SEARCH_TOOLS } from '../hooks/match/call';
-import type { Bases } from '../hooks/match/pathRule';
 import type { Dialect, Payload, Site, Step } from './adapter';
 
 /** A tool call as Claude Code would have made it. */
@@ -93,11 +92,19 @@ export function argsOf(given: unknown): ToolInput {
   return args;
 }
 
+/** The file that a tool takes a path to mean. */
+export type Locate = (given: string) => string;
+
+/** Unlike Claude Code's, the other agents' tools take a leading `~` for a folder of that name. */
+export function fromCwd({ cwd }: Pick<Site, 'cwd'>): Locate {
+  return (given) => path.resolve(cwd, given);
+}
+
 /** `defaults` are fields that the agent's tool does without. */
 export function callFrom(
   [name, fields = {}]: ToolShape,
   args: ToolInput,
-  site: Bases,
+  locate: Locate,
   defaults = {},
 ): ClaudeCall {
   const input: ToolInput = { ...defaults, ...args };
@@ -109,8 +116,7 @@ export function callFrom(
   const missing = REQUIRED[name]?.find((field) => typeof input[field] !== 'string');
   if (missing) throw new Error(`It has no "${theirNames.get(missing) ?? missing}".`);
   const place = SEARCH_TOOLS.includes(name) ? 'path' : 'file_path';
-  if (theirNames.has(place) && typeof input[place] === 'string')
-    input[place] = absolutePath(input[place], site);
+  if (theirNames.has(place) && typeof input[place] === 'string') input[place] = locate(input[place]);
 
   const toArgs = (rewritten: ToolInput): ToolInput | undefined => {
     if (REQUIRED[name]?.some((field) => typeof rewritten[field] !== 'string')) return undefined;

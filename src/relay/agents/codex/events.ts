@@ -11,6 +11,7 @@ import {
   callFrom,
   type ClaudeCall,
   eventOf,
+  fromCwd,
   plainCall,
   textField,
   type ToolShape,
@@ -35,9 +36,9 @@ export function codexSteps(payload: Payload, site: Site): Step[] {
 
 function callsOf({ hook_event_name: event, tool_name: name, tool_input }: Payload, site: Site): ClaudeCall[] {
   const args = argsOf(tool_input);
-  if (name === 'apply_patch') return patchCalls(textField(args.command), site);
+  if (name === 'apply_patch') return patchCalls(textField(args.command), fromCwd(site));
   const shape = SHAPES.get(name);
-  const call = shape ? callFrom(shape, args, site) : plainCall(String(name), args);
+  const call = shape ? callFrom(shape, args, fromCwd(site)) : plainCall(String(name), args);
   if (name !== 'Bash' || event !== 'PreToolUse') return [call];
 
   const shell = new Call('Bash', call.input, site);

@@ -5,7 +5,15 @@ import { kindOf } from '../../../hooks/events';
 import type { Payload, Reply, Site } from '../../adapter';
 import { claudeAnswer, haltFields, specificOutput, wordingOf } from '../../answers';
 import { patchCalls } from '../../patch';
-import { argsOf, callFrom, type ClaudeCall, textField, type ToolShape, withLines } from '../../translation';
+import {
+  argsOf,
+  callFrom,
+  type ClaudeCall,
+  fromCwd,
+  textField,
+  type ToolShape,
+  withLines,
+} from '../../translation';
 
 const FILE = { filePath: 'file_path' };
 const REPLACE: ToolShape = ['Edit', { ...FILE, oldString: 'old_string', newString: 'new_string' }];
@@ -35,12 +43,12 @@ export function isLocalCall({ tool_name, tool_use_id }: Payload): boolean {
 
 /** Undefined for a tool that Claude Code has nothing like. */
 export function localCalls(name: string, args: ToolInput, site: Site): ClaudeCall[] | undefined {
-  if (name === 'apply_patch') return patchCalls(textField(args.input), site);
+  if (name === 'apply_patch') return patchCalls(textField(args.input), fromCwd(site));
   if (name === 'fetch_webpage')
     return listIn(args, 'urls').map((url) => ({ name: 'WebFetch', input: { url, prompt: args.query } }));
   if (name === 'multi_replace_string_in_file')
     return listIn(args, 'replacements').map((one) => ({
-      ...callFrom(REPLACE, argsOf(one), site),
+      ...callFrom(REPLACE, argsOf(one), fromCwd(site)),
       toArgs: undefined,
     }));
   if (name === 'create_and_run_task') {
@@ -53,7 +61,7 @@ export function localCalls(name: string, args: ToolInput, site: Site): ClaudeCal
     ];
   }
   const shape = SHAPES.get(name);
-  const call = shape && callFrom(shape, args, site, DEFAULTS.get(name));
+  const call = shape && callFrom(shape, args, fromCwd(site), DEFAULTS.get(name));
   if (!call || name !== 'read_file' || 'offset' in args) return call && [call];
   return [
     withLines(call, [args.startLine, args.endLine], (startLine, endLine = Number.MAX_SAFE_INTEGER) => ({

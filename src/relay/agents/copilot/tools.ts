@@ -3,7 +3,6 @@ import { parse } from 'jsonc-parser';
 import type { ToolInput } from '../../../api';
 import { FileCache } from '../../../base/fileCache';
 import { decodeText } from '../../../base/files';
-import { absolutePath } from '../../../base/paths';
 import { isRecord, parseRecord } from '../../../base/values';
 import { MAX_FILE_BYTES } from '../../../hooks/limits';
 import type { Site } from '../../adapter';
@@ -12,6 +11,7 @@ import {
   argsOf,
   callFrom,
   type ClaudeCall,
+  fromCwd,
   mcpCalls,
   plainCall,
   textField,
@@ -49,10 +49,11 @@ const serverNames = new FileCache(MAX_FILE_BYTES, (content): string[] => {
 
 /** Throws if hooks would not find what they look for. */
 export function copilotCalls(name: string, given: unknown, site: Site): ClaudeCall[] {
-  if (name === 'Edit' && typeof given === 'string' && !parseRecord(given)) return patchCalls(given, site);
+  if (name === 'Edit' && typeof given === 'string' && !parseRecord(given))
+    return patchCalls(given, fromCwd(site));
   const args = argsOf(given);
   const patch = args.path === undefined ? (args.input ?? args.patch) : undefined;
-  if (name === 'Edit' && typeof patch === 'string') return patchCalls(patch, site);
+  if (name === 'Edit' && typeof patch === 'string') return patchCalls(patch, fromCwd(site));
   if (name === 'Edit' && 'command' in args) return [editorCall(args, site)];
   if (name === 'Grep' || name === 'Glob') return searchCalls(name, args, site);
   if (/^write_(bash|powershell)$/.test(name)) return [typedCall(args)];
@@ -68,7 +69,12 @@ export function copilotCalls(name: string, given: unknown, site: Site): ClaudeCa
 
 function shapedCall(name: string, { view_range: range, ...args }: ToolInput, site: Site): ClaudeCall {
   // An edit without new text deletes the old.
-  const call = callFrom(SHAPES.get(name) ?? [name], args, site, name === 'Edit' ? { new_string: '' } : {});
+  const call = callFrom(
+    SHAPES.get(name) ?? [name],
+    args,
+    fromCwd(site),
+    name === 'Edit' ? { new_string: '' } : {},
+  );
   if (name !== 'Read') return call;
   const lines = withLines(call, [range].flat(), (first, last = -1) => ({ view_range: [first, last] }));
   const toArgs = (input: ToolInput): ToolInput | undefined => {
@@ -86,7 +92,7 @@ function searchCalls(name: string, { paths, ...args }: ToolInput, site: Site): C
   if (roots.length === 0) return [{ name, input: args, toArgs }];
   return roots.map((root) => {
     if (typeof root !== 'string') throw new Error('One of its paths is not text.');
-    return { name, input: { ...args, path: absolutePath(root, site) }, toArgs };
+    return { name, input: { ...args, path: fromCwd(site)(root) }, toArgs };
   });
 }
 

@@ -3,9 +3,9 @@ import path from 'node:path';
 import type { HookEvent, ToolInput } from '../../../api';
 import { quietly } from '../../../base/errors';
 import { hash } from '../../../base/hash';
-import { absolutePath } from '../../../base/paths';
 import { isRecord } from '../../../base/values';
 import { isToolEvent } from '../../../hooks/events';
+import { SEARCH_TOOLS } from '../../../hooks/match/call';
 import type { Dialect, Payload, Site, Step } from '../../adapter';
 import type { RelayedChat } from '../../chat';
 import {
@@ -21,6 +21,7 @@ import {
   toolSteps,
   withLines,
 } from '../../translation';
+import { decodedPath, editablePaths, filePath } from './paths';
 
 /** Its names, and Claude Code's. */
 export const GEMINI_EVENTS = new Map([
@@ -70,7 +71,7 @@ export function geminiSteps(given: Payload, site: Site): Step[] {
   const payload: Payload = { ...given, hook_event_name: event };
   if (!isToolEvent(event)) return [{ event: eventOf(payload, site, chatFields(payload, site)) }];
   const ending = event === 'PostToolUse' ? endingIn(payload) : undefined;
-  const steps = toolSteps(payload, site, () => callsOf(payload, site), ending);
+  const steps = toolSteps(payload, site, () => callsOf(payload, site, ending), ending);
   if (payload.tool_name !== 'invoke_agent') return steps;
 
   // A subagent has no events of its own, but it lives as long as this call.
@@ -110,7 +111,11 @@ function lastReply(replies: string, chat: RelayedChat): string {
   return (isRepeated && replies.slice(Number(length)).trim()) || replies;
 }
 
-function callsOf({ tool_name: name, tool_input, mcp_context: mcp }: Payload, site: Site): ClaudeCall[] {
+function callsOf(
+  { tool_name: name, tool_input, mcp_context: mcp }: Payload,
+  site: Site,
+  ending?: Ending,
+): ClaudeCall[] {
   const args = argsOf(tool_input);
   if (isRecord(mcp))
     return [plainCall(`mcp__${textField(mcp.server_name)}__${textField(mcp.tool_name)}`, args)];
@@ -121,15 +126,27 @@ function callsOf({ tool_name: name, tool_input, mcp_context: mcp }: Payload, sit
 
   const shape = SHAPES.get(name);
   if (!shape) return [plainCall(String(name), args)];
+  if (name === 'replace' && args.old_string) return editCalls(shape, args, site, ending);
   const defaults = {
     Glob: { pattern: '*' },
     Grep: { output_mode: args.names_only ? 'files_with_matches' : 'content' },
   }[shape[0]];
-  const call = callFrom(shape, args, site, defaults);
+  const locate = SEARCH_TOOLS.includes(shape[0]) ? decodedPath : filePath;
+  const call = callFrom(shape, args, (given) => locate(given, site.cwd), defaults);
   if (name !== 'read_file') return [call];
   return [
     withLines(call, [args.start_line, args.end_line], (start_line, end_line) => ({ start_line, end_line })),
   ];
+}
+
+/** Guards see each file that it may pick. Its result names the one that it did. */
+function editCalls(shape: ToolShape, args: ToolInput, { cwd }: Site, ending?: Ending): ClaudeCall[] {
+  const files = editablePaths(textField(args.file_path), cwd);
+  const edited = files.filter((file) => ending?.text.includes(`${file} (`));
+  return (edited.length > 0 ? edited : files).map((file, index) => ({
+    ...callFrom(shape, args, () => file),
+    implied: index > 0,
+  }));
 }
 
 /** Its addresses stand somewhere in a prompt. */
@@ -141,7 +158,7 @@ function fetchCalls(args: ToolInput): ClaudeCall[] {
 /** Reading a folder or a glob is a search that finds every line. */
 function readOf(entry: unknown, site: Site): ClaudeCall {
   if (typeof entry !== 'string') throw new Error('One of its paths is not text.');
-  const file_path = absolutePath(entry, site);
+  const file_path = path.resolve(site.cwd, entry);
   if (quietly(() => statSync(file_path).isFile())) return { name: 'Read', input: { file_path } };
   const place = /[*?[{]/.test(entry) ? { path: site.cwd, glob: entry } : { path: file_path };
   return { name: 'Grep', input: { pattern: '^', output_mode: 'content', ...place } };
