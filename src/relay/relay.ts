@@ -115,8 +115,9 @@ class RelayCall {
     };
 
     let steps: Step[] = [];
-    // The agent's own hooks never see a call as it has been rewritten here.
-    const isAsSent = (now: HookEvent): boolean => steps.some((step) => sameInput(step.event, now, cwd));
+    // The agent's own hooks never see a call as it has been rewritten here, nor one that it only implies.
+    const isAsSent = (now: HookEvent): boolean =>
+      steps.some((step) => !step.implied && sameInput(step.event, now, cwd));
     const options: HookSessionOptions = {
       agent: agent.name,
       folder: place.folder,

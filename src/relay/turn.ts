@@ -73,10 +73,10 @@ function hasRun(event: HookEvent): boolean {
   return 'tool_response' in event || ('error' in event && event.error.startsWith('Exit code'));
 }
 
-/** Not every agent gives its calls an id, and some add fields between two events of one call. */
+/** Not every agent gives its calls an id, and some add fields or name the tool differently between two events of one call. */
 function questionOn(event: HookEvent): string {
   const { tool_name, tool_input: input = {} } = toolOf(event) ?? {};
-  return `${TURN}asked-${hash(JSON.stringify([tool_name, input.command ?? input.file_path ?? input]))}`;
+  return `${TURN}asked-${hash(JSON.stringify(input.command ?? input.file_path ?? [tool_name, input]))}`;
 }
 
 function forcedOn(event: HookEvent): string {

@@ -1,8 +1,8 @@
 // Where an agent's tool does something else than its call seems to say.
 import assert from 'node:assert/strict';
-import { codex, copilot, gemini, runAgent } from '../support/agents';
+import { claude, codex, copilot, gemini, runAgent } from '../support/agents';
 import { connectedWorld } from '../support/connected';
-import { hooksFile } from '../support/world';
+import { hooksFile, waitFor } from '../support/world';
 
 async function guarded(agent, deny: string[], hooks = {}) {
   const world = await connectedWorld(agent.id);
@@ -39,4 +39,25 @@ describe('the file that a path means', () => {
       assert.match(world.read('harmless'), /x/);
     });
   }
+});
+
+describe("Claude Code's Monitor", () => {
+  it('is held to the rules and guards on Bash, also those that Claude Code runs for Bash itself', async () => {
+    const world = await guarded(claude, ['Bash(touch a)']);
+    world.project(hooksFile('PreToolUse', { matcher: 'Bash', command: '! grep -q "touch b" || exit 2' }));
+    await world.trust();
+    const monitor = (name) => [
+      'Monitor',
+      { command: `touch ${name}`, description: 'watch', timeout_ms: 2000 },
+    ];
+    await world.run(
+      [
+        ['ToolSearch', { query: 'select:Monitor' }],
+        ...['a', 'b', 'c'].map(monitor),
+        claude.shell(waitFor('c')),
+      ],
+      { edit: (command) => [...command, 'Monitor'] },
+    );
+    assert.deepEqual(['a', 'b', 'c'].map(world.read), [undefined, undefined, '']);
+  });
 });

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { HookEvent } from '../../../api';
 import { gitRootOf } from '../../../base/git';
 import { isInside } from '../../../base/paths';
 import { EVENTS, parseEvent } from '../../../hooks/events';
@@ -27,7 +28,8 @@ export const claude: AgentAdapter = {
   id: claudeHooks.id,
   name: claudeHooks.name,
   events: EVENTS,
-  tools: `Agent Task WebFetch WebSearch NotebookEdit MultiEdit TodoWrite Skill AskUserQuestion EnterPlanMode
+  tools:
+    `Agent Task WebFetch WebSearch NotebookEdit MultiEdit Monitor TodoWrite Skill AskUserQuestion EnterPlanMode
     ExitPlanMode PowerShell TaskCreate TaskUpdate ToolSearch`.split(/\s+/),
   // These would be the relay's own.
   marks: /^CLAUDE_(PLUGIN_\w+|ENV_FILE)$/,
@@ -90,7 +92,21 @@ function translate(payload: Payload, { cwd }: Site): Step[] {
     ...('agent_transcript_path' in payload && { agent_transcript_path: '' }),
     ...(tool_name === 'Grep' && { tool_input: { output_mode: 'files_with_matches', ...argsOf(tool_input) } }),
   });
-  return [{ event, toArgs: (input) => input }];
+  return [{ event, toArgs: (input) => input }, ...monitoredCommand(event)];
+}
+
+/** Monitor runs a shell command, which guards and rules on Bash must see first. */
+function monitoredCommand(event: HookEvent): Step[] {
+  if (event.hook_event_name !== 'PreToolUse' || event.tool_name !== 'Monitor') return [];
+  const { command, description } = event.tool_input;
+  if (typeof command !== 'string') return [];
+  return [
+    {
+      event: { ...event, tool_name: 'Bash', tool_input: { command, description, run_in_background: true } },
+      toArgs: (rewritten) => ({ ...event.tool_input, command: rewritten.command }),
+      implied: true,
+    },
+  ];
 }
 
 function loadsFile(
