@@ -23,6 +23,8 @@ export interface Site extends Bases {
   chat: RelayedChat;
   /** Whether anything would read such an event, for details that are costly to find. */
   isHeard(event: string): boolean;
+  /** The matchers, conditions and rules, as written. */
+  patterns(): string[];
 }
 
 /** One of the events in Claude Code's shape that an agent's event stands for. A patch has one for each file. */

@@ -13,7 +13,7 @@ import { warningIn } from '../engine/fold';
 import type { HookSession, HookSessionOptions } from '../engine/session';
 import { isToolEvent, kindOf, toolOf } from '../hooks/events';
 import { redactOutput } from '../hooks/redact';
-import { hooksOn, rulesOf } from '../hooks/sources/group';
+import { type Group, hooksOf, hooksOn, rulesOf } from '../hooks/sources/group';
 import { noticeLabel } from '../status/notices';
 import { isSwitchedOff } from '../trust/gate';
 import {
@@ -135,7 +135,7 @@ class RelayCall {
       return await host.withSession(options, async (session) => {
         const isHeard = (name: string): boolean =>
           session.sharesTranscript() || session.groupsFor().some((group) => hooksOn(group, name).length > 0);
-        const site = { ...place, isHeard };
+        const site = { ...place, isHeard, patterns: () => session.groupsFor().flatMap(patternsOf) };
         steps = await this.dialect.translate(payload, site);
         const result = await this.fireAll(steps, session, site);
         if (kindOf(event).opensSession) passOnVariables(session, caller);
@@ -285,6 +285,13 @@ function isGuarded(event: HookEvent, session: HookSession): boolean {
       .hooks.some(({ reason }) => !isSwitchedOff(reason) && reason !== 'untrusted') ||
     (kindOf(event).permits === true && groups.some((group) => rulesOf(group).length > 0))
   );
+}
+
+function patternsOf(group: Group): string[] {
+  return [
+    ...hooksOf(group).flatMap(({ hook }) => [hook.matcher, hook.condition?.text ?? '']),
+    ...rulesOf(group).map(({ text }) => text),
+  ];
 }
 
 function sameInput(sent: HookEvent, now: HookEvent, cwd: string): boolean {

@@ -92,6 +92,11 @@ describe("each agent's dialect", () => {
       ['mcp__a__b-c', {}],
       ['mcp__a-b__c', {}],
     ],
+    'a search that lists only names': [
+      'copilot',
+      { ...bash(), tool_name: 'Grep', tool_input: { pattern: 'x' } },
+      ['Grep', { pattern: 'x', output_mode: 'files_with_matches' }],
+    ],
     'typed text': [
       'copilot',
       { ...bash(), tool_name: 'write_bash', tool_input: { shellId: '1', input: 'ls{enter}' } },
@@ -132,6 +137,33 @@ describe("each agent's dialect", () => {
       assert.equal(world.read('log'), 'x\n');
     });
   }
+
+  it('names the tool that Copilot requests a permission for', async () => {
+    const named = async (toolName, toolInput) =>
+      (await heard('copilot', { hookName: 'permissionRequest', toolName, toolInput }, 'PermissionRequest'))[0]
+        .tool_name;
+    assert.equal(await named('my-db/get-rows', {}), 'mcp__my-db__get-rows');
+    assert.equal(await named('edit', { file_path: 'b', diff: '\ncreate file mode 100644\n' }), 'Write');
+    assert.equal(await named('edit', { file_path: 'a', diff: '\n+create file mode\n' }), 'Edit');
+  });
+
+  it('finds an MCP tool by its hyphens, which Codex has lost', async () => {
+    const refuses = async (content) =>
+      (await send(worldWith(content), 'codex', { ...bash(), tool_name: 'mcp__my_db__drop_all_rows' }))
+        .hookSpecificOutput !== undefined;
+    for (const deny of [
+      ['mcp__my-db'],
+      ['mcp__*__drop-*'],
+      ['mcp__my-db__drop-all_rows'],
+      ['mcp__my-db__other', 'mcp__my_db__drop_all_rows'],
+    ])
+      assert.equal(await refuses({ permissions: { deny } }), true, String(deny));
+    assert.equal(
+      await refuses(hooksFile('PreToolUse', { matcher: 'mcp__my-db__.*', command: 'exit 2' })),
+      true,
+    );
+    assert.equal(await refuses({ permissions: { deny: ['mcp__my-db__other'] } }), false);
+  });
 
   it('refuses a shell in Codex that would be typed into, if there is a guard to miss that', async () => {
     const decision = async (world, command) =>

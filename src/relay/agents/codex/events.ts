@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import type { ToolInput } from '../../../api';
 import { quietly } from '../../../base/errors';
 import { lastRecords } from '../../../base/files';
 import { isRecord, uniqueBy } from '../../../base/values';
@@ -37,12 +38,30 @@ export function codexSteps(payload: Payload, site: Site): Step[] {
 function callsOf({ hook_event_name: event, tool_name: name, tool_input }: Payload, site: Site): ClaudeCall[] {
   const args = argsOf(tool_input);
   if (name === 'apply_patch') return patchCalls(textField(args.command), fromCwd(site));
+  if (String(name).startsWith('mcp__')) return respelledCalls(String(name), args, site);
   const shape = SHAPES.get(name);
   const call = shape ? callFrom(shape, args, fromCwd(site)) : plainCall(String(name), args);
   if (name !== 'Bash' || event !== 'PreToolUse') return [call];
 
   const shell = new Call('Bash', call.input, site);
   return [{ ...call, fault: typingFault(shell) }, ...readsOf(shell)];
+}
+
+/** It writes `_` for each `-` in the names of an MCP server and its tools. Rules and matchers show where one was. */
+function respelledCalls(name: string, args: ToolInput, site: Site): ClaudeCall[] {
+  const words = site
+    .patterns()
+    .filter((pattern) => pattern.includes('mcp__'))
+    .flatMap((pattern) => pattern.split(/__|\[.*?\]|[^\w-]/))
+    .filter((word) => /[a-z]/i.test(word));
+  const respell = (part: string): string =>
+    words
+      .filter((word) => word.includes('-'))
+      .reduce((now, word) => now.replace(new RegExp(word.replace(/[-_]/g, '[-_]')), word), part);
+  const respelled = name.split('__').map(respell).join('__');
+  // Another guard may be written in its own spelling.
+  const isLost = words.some((word) => name.includes(word) && !respelled.includes(word));
+  return [plainCall(respelled, args), ...(isLost ? [{ ...plainCall(name, args), implied: true }] : [])];
 }
 
 /** It has no tool for reading, so a guard on Read gets the files that a command reads. */

@@ -126,7 +126,9 @@ function requestedCall(kind: string, input: ToolInput, site: Site): ClaudeCall {
     create: 'Write',
     view: 'Read',
     web_fetch: 'WebFetch',
-  }[kind];
+  }[kind === 'edit' && /^create file mode/m.test(textField(input.diff)) ? 'create' : kind];
+  // Only here does it say where the name of an MCP server ends.
+  if (kind.includes('/')) return { name: `mcp__${kind.replace('/', '__')}`, input };
   return {
     name: name ?? copilotCalls(kind, input, site)[0]?.name ?? kind,
     input: { file_path: input.path, ...input },

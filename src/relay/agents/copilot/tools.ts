@@ -87,12 +87,13 @@ function shapedCall(name: string, { view_range: range, ...args }: ToolInput, sit
 function searchCalls(name: string, { paths, ...args }: ToolInput, site: Site): ClaudeCall[] {
   const named = [paths ?? [], args.path ?? []].flat();
   const roots = named.length === 0 && site.cwd !== site.folder ? [site.cwd] : named;
-  const toArgs = ({ path: root, ...input }: ToolInput): ToolInput | undefined =>
-    roots.length > 1 ? undefined : { ...input, [args.path === undefined ? 'paths' : 'path']: root };
-  if (roots.length === 0) return [{ name, input: args, toArgs }];
+  const toArgs = ({ path: root, ...rest }: ToolInput): ToolInput | undefined =>
+    roots.length > 1 ? undefined : { ...rest, [args.path === undefined ? 'paths' : 'path']: root };
+  const input = name === 'Grep' ? { output_mode: 'files_with_matches', ...args } : args;
+  if (roots.length === 0) return [{ name, input, toArgs }];
   return roots.map((root) => {
     if (typeof root !== 'string') throw new Error('One of its paths is not text.');
-    return { name, input: { ...args, path: fromCwd(site)(root) }, toArgs };
+    return { name, input: { ...input, path: fromCwd(site)(root) }, toArgs };
   });
 }
 
