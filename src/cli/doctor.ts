@@ -88,11 +88,14 @@ export async function doctor(args: string[]): Promise<number> {
     const shown = states
       .filter(({ installed, connected }) => installed || connected)
       .map(({ agent }) => agent);
+    const isWithheld = [...status.hooks.values()].some(({ state }) => state === 'withheld');
     const verdict = !states.some(({ connected }) => connected)
       ? 'No agent is connected.'
-      : isSound
-        ? 'Every guard and rule is in force in every connected agent.'
-        : 'Not every guard and rule is in force. If hooks are withheld, "hookline trust" reviews them.';
+      : !isSound
+        ? `Not every guard and rule is in force.${isWithheld ? ' "hookline trust" reviews the withheld hooks.' : ''}`
+        : hooks.length + rules.length === 0
+          ? `No hooks or rules were found for ${visibleLine(folder)}.`
+          : 'Every guard and rule is in force in every connected agent.';
     print([
       ...agents.flatMap(({ name, title, installed, connected, problems }) => [
         `${title}: ${connected ? 'connected' : installed ? `not connected ("hookline connect ${name}")` : 'not found'}`,

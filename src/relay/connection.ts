@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { messageOf } from '../base/errors';
 import { writePrivate } from '../base/files';
 import { isInside, upFrom } from '../base/paths';
+import { parseRecord } from '../base/values';
 import { kindOf } from '../hooks/events';
 import type { Places } from '../hooks/places';
 import { RELAY_PLUGIN } from '../hooks/sources/plugins';
@@ -43,7 +44,8 @@ export class Connection {
   }
 
   get connected(): boolean {
-    return existsSync(this.file);
+    const copy = registeredCopy(this.agent, this.installation.places, this.env);
+    return existsSync(this.file) || (copy !== undefined && existsSync(path.join(copy, RELAY_PLUGIN)));
   }
 
   get installed(): boolean {
@@ -87,19 +89,22 @@ export class Connection {
     if (!this.connected) return;
     await this.installRelay();
     const isCurrent = await Promise.all(this.files().map(([file, text]) => holds(file, text)));
-    if (isCurrent.includes(false) && (!this.agent.plug.registration || this.program)) await this.connect();
+    if (!isCurrent.includes(false)) await this.noteRoot();
+    else if (!this.agent.plug.registration || this.program) await this.connect();
   }
 
   /** Why the connected agent's events would not reach the hooks, as far as its program and the launcher show. */
   async faults(): Promise<string[]> {
     const { agent, program } = this;
     const again = `Run "hookline connect ${agent.id}", or "Hookline: Connect ${agent.name}" in VS Code.`;
-    const [unloaded, starts] = await Promise.all([
+    const [unloaded, starts, damage] = await Promise.all([
       program && agent.plug.fault?.(program).catch((error) => `it could not be asked: ${messageOf(error)}`),
       this.launcherStarts(),
+      this.damage(),
     ]);
     return [
       ...(unloaded ? [`${agent.name} may not call Hookline: ${unloaded}. ${again}`] : []),
+      ...(damage ? [`${damage} ${again}`] : []),
       ...(starts ? [] : [`The relay that ${agent.name} calls does not start. ${again}`]),
     ];
   }
@@ -119,6 +124,33 @@ export class Connection {
     throw new Error(
       `Only the program of ${agent.name} can change its plugins, and "${agent.id}" is not on PATH.`,
     );
+  }
+
+  /** Another installation may have written the file, so it need not be what this one would write. */
+  private async damage(): Promise<string | undefined> {
+    const textOf = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');
+    const eventsIn = (text: string): string[] =>
+      Object.entries(parseRecord(text)?.hooks ?? {}).flatMap(([event, handlers]) =>
+        JSON.stringify(handlers).includes(RELAY_PLUGIN) ? event : [],
+      );
+    const [present, wanted] = [await textOf(this.file), this.files().at(-1)?.[1] ?? ''];
+    if (present === wanted) return undefined;
+    const passed = eventsIn(present);
+    if (!eventsIn(wanted).every((event) => passed.includes(event)))
+      return `${this.file} does not pass every event to Hookline.`;
+    const root = await textOf(this.rootNote);
+    return root && !existsSync(path.join(root, 'package.json'))
+      ? `The Hookline that connected ${this.agent.name} is gone from ${root}, so no hooks run.`
+      : undefined;
+  }
+
+  /** Names the installation whose removal the connection takes for an uninstall. */
+  private get rootNote(): string {
+    return relayPath(this.installation, `${this.agent.id}.root`);
+  }
+
+  private noteRoot(): Promise<void> {
+    return ensure(this.rootNote, this.installation.root);
   }
 
   private async launcherStarts(): Promise<boolean> {
@@ -147,6 +179,7 @@ export class Connection {
 
   private async writeFiles(): Promise<void> {
     for (const [file, text] of this.files()) await ensure(file, text);
+    await this.noteRoot();
   }
 
   private async removeFiles(): Promise<void> {
@@ -195,11 +228,13 @@ export class Connection {
 export function connectionPlaces(agent: AgentAdapter, places: Places, env: NodeJS.ProcessEnv): string[] {
   const { plug } = agent;
   const folder = plug.folder(places, env);
-  return [
-    plug.manifests ? folder : path.join(folder, plug.hooksFile),
-    // It runs a copy.
-    ...(plug.registration ? [path.join(agent.home({ places, env }), 'plugins', 'cache', RELAY_PLUGIN)] : []),
-  ];
+  const copy = registeredCopy(agent, places, env);
+  return [plug.manifests ? folder : path.join(folder, plug.hooksFile), ...(copy ? [copy] : [])];
+}
+
+/** An agent that registers the plugin runs a copy of it, even when Hookline's own files are gone. */
+function registeredCopy(agent: AgentAdapter, places: Places, env: NodeJS.ProcessEnv): string | undefined {
+  return agent.plug.registration && path.join(agent.home({ places, env }), 'plugins', 'cache', RELAY_PLUGIN);
 }
 
 async function holds(file: string, content: string | Buffer): Promise<boolean> {
