@@ -53,8 +53,8 @@ describe("the relay's events", () => {
     ],
     'a search of two paths': [
       toolCall('Grep', { pattern: 'x', paths: ['a', 'b'] }),
-      ['Grep', { pattern: 'x', path: '/a' }],
-      ['Grep', { pattern: 'x', path: '/b' }],
+      ['Grep', { pattern: 'x', path: '/a', output_mode: 'files_with_matches' }],
+      ['Grep', { pattern: 'x', path: '/b', output_mode: 'files_with_matches' }],
     ],
     'an MCP tool': [toolCall('my-db-run-query', { q: 1 }), ['mcp__my-db__run-query', { q: 1 }]],
     'a patch': [
