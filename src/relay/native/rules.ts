@@ -12,7 +12,7 @@ export interface OwnHooks {
   id: string;
   name: string;
   /** Its folder for the user's own files. */
-  home(machine: Machine): string;
+  home: (machine: Machine) => string;
   /** The folder that takes that place in a project. */
   projectHome: string;
   /** The files that may hold hooks in either of those. */
