@@ -18,7 +18,6 @@ import {
   hooksOn,
   loadProblemsOf,
   type PlacedHook,
-  pluginRootOf,
   rootsOf,
   ruleId,
   ruleSetOf,
@@ -123,7 +122,11 @@ function planHooks(groups: Group[], { event, chat, gate, matchOf }: Context): Pl
   const holdOn = gate.holdsIn(chat);
   // The same command is another hook in another folder, but not in a worktree of that folder.
   const keyOf = ({ group, hook }: PlacedHook): string =>
-    [signatureOf(hook), pluginRootOf(group), group.worktree ?? group.folder ?? chat.folder].join();
+    [
+      signatureOf(hook),
+      group.kind === 'plugin' && group.title,
+      group.worktree ?? group.folder ?? chat.folder,
+    ].join();
   const listening = groups
     .flatMap((group) => hooksOn(group, event.hook_event_name))
     .map((placed) => {

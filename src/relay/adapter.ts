@@ -57,6 +57,8 @@ export interface Dialect {
   asks: boolean;
   /** The events whose answers can carry a reminder to the model. */
   takesContext: string[];
+  /** It sends the model a file that a prompt names as `@file`, without a tool call. */
+  attachesMentions?: boolean;
   /** A line that makes it show a message at once, ahead of the answer. */
   progress?(message: string): object;
   /** Whether the user never sees the message of an answer. */

@@ -2,6 +2,7 @@ import type { ClaudeCall, Locate } from './translation';
 
 const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)$/;
 const MOVE_HEADER = /^\*\*\* Move to: (.+)$/;
+const HERE_DOCUMENT = /^<<['"]?EOF['"]?\r?\n([^]*)\nEOF$/;
 const MARKER = /^(\*\*\* (Begin Patch|End Patch|End of File)\s*$|@@)/;
 
 interface Section {
@@ -33,7 +34,7 @@ export function patchCalls(patch: string, locate: Locate): ClaudeCall[] {
 /** Strict, since a line that the agent reads differently could touch a file that no guard was told of. */
 function sectionsOf(patch: string): Section[] {
   const sections: Section[] = [];
-  for (const [index, line] of patch.trim().split(/\r?\n/).entries()) {
+  for (const [index, line] of patch.trim().replace(HERE_DOCUMENT, '$1').split(/\r?\n/).entries()) {
     const section = sections.at(-1);
     const [, action, file] = FILE_HEADER.exec(line) ?? [];
     const [, movedTo] = MOVE_HEADER.exec(line) ?? [];

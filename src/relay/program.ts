@@ -1,6 +1,6 @@
 import path from 'node:path';
 import crossSpawn from 'cross-spawn';
-import { cutEnd } from '../base/text';
+import { cutMiddle } from '../base/text';
 import { parseLines } from '../base/values';
 import { findProgram, inheritable, searchPath, WINDOWS } from '../process/environment';
 import type { Payload } from './adapter';
@@ -53,7 +53,9 @@ export class AgentProgram {
         if (code === 0) resolve(stdout || stderr);
         else
           reject(
-            new Error(`"${this.lineOf(args)}" failed: ${cutEnd(stderr.trim() || 'it gave no reason', 400)}`),
+            new Error(
+              `"${this.lineOf(args)}" failed: ${cutMiddle(stderr.trim() || 'it gave no reason', 400)}`,
+            ),
           );
       });
     });

@@ -3,7 +3,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Decision, HookEvent, Notice } from '../api';
 import { messageOf, quietly } from '../base/errors';
-import { gitRootOf } from '../base/git';
+import { gitRootOf, mainCheckoutOf } from '../base/git';
 import { absolutePath, isInside, realFolder, realPath, upFrom } from '../base/paths';
 import { visibleText } from '../base/text';
 import { isRecord } from '../base/values';
@@ -31,7 +31,7 @@ import type { Caller } from './caller';
 import { RelayedChat } from './chat';
 import { noteEvent } from './lastEvent';
 import { tamperingIn } from './tampering';
-import { textField } from './translation';
+import { mentionedReads, textField } from './translation';
 import { RelayedTurn } from './turn';
 
 /** The share of the agent's patience that hooks get. The rest is for ending them and answering. */
@@ -137,6 +137,8 @@ class RelayCall {
           session.sharesTranscript() || session.groupsFor().some((group) => hooksOn(group, name).length > 0);
         const site = { ...place, isHeard, patterns: () => session.groupsFor().flatMap(patternsOf) };
         steps = await this.dialect.translate(payload, site);
+        if (this.dialect.attachesMentions)
+          steps.push(...steps.flatMap(({ event }) => mentionedReads(event, site)));
         const result = await this.fireAll(steps, session, site);
         if (kindOf(event).opensSession) passOnVariables(session, caller);
         return result;
@@ -312,5 +314,7 @@ function projectFolder(cwd: string, engine: Engine): string {
   const known = engine.knownFolders();
   const root = gitRootOf(cwd);
   const project = root && !isInside(root, realPath(engine.places.home)) ? root : cwd;
-  return upFrom(cwd).find((folder) => known.includes(folder)) ?? project;
+  // A worktree's hooks must work on the worktree. Those of a checkout around it still apply.
+  const isWorktree = (folder: string): boolean => folder === root && mainCheckoutOf(folder) !== undefined;
+  return upFrom(cwd).find((folder) => known.includes(folder) || isWorktree(folder)) ?? project;
 }

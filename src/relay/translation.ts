@@ -1,8 +1,10 @@
 // What every agent's translation is made of.
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { HookEvent, ToolInput } from '../api';
-import { messageOf } from '../base/errors';
+import { messageOf, quietly } from '../base/errors';
+import { absolutePath } from '../base/paths';
 import { isRecord, parseRecord } from '../base/values';
 import { kindOf, parseEvent } from '../hooks/events';
 import { SEARCH_TOOLS } from '../hooks/match/call';
@@ -177,6 +179,24 @@ export function mcpCalls(
   });
   const known = readings.findLast(({ server }) => servers.includes(server));
   return known ? [known.call] : readings.map(({ call }, index) => ({ ...call, implied: index > 0 }));
+}
+
+/** A Read for each file that a prompt attaches. */
+export function mentionedReads(event: HookEvent, site: Site): Step[] {
+  if (event.hook_event_name !== 'UserPromptSubmit') return [];
+  const names = [...event.prompt.matchAll(/(?<![\w@])@(?:"([^"\n]+)"|((?:\\ |\S)+))/g)].flatMap(
+    ([, quoted, bare = '']) => {
+      const name = quoted ?? bare.replaceAll('\\ ', ' ');
+      return [name, name.replace(/#L?\d.*$|[.,;:!?)\]}]+$/, '')];
+    },
+  );
+  const files = [...new Set(names.map((name) => absolutePath(name, site)))].filter((file) =>
+    quietly(() => statSync(file).isFile()),
+  );
+  return files.map((file_path) => ({
+    event: eventOf({ hook_event_name: 'PreToolUse' }, site, { tool_name: 'Read', tool_input: { file_path } }),
+    implied: true,
+  }));
 }
 
 export function textField(value: unknown): string {

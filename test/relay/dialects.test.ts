@@ -1,5 +1,6 @@
 // Payloads as each agent sends them, for what its scenarios do not reach.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { KNOWN_EVENTS } from '../../src/hooks/events';
 import { AGENTS } from '../../src/relay/agents/index';
@@ -80,6 +81,15 @@ describe("each agent's dialect", () => {
       bash('head a b'),
       ['Bash', { command: 'head a b' }],
       ['Read', { file_path: '/a' }],
+    ],
+    'a patch in a here-document': [
+      'codex',
+      {
+        ...bash(),
+        tool_name: 'apply_patch',
+        tool_input: { command: "<<'EOF'\n*** Begin Patch\n*** Add File: b\n+x\n*** End Patch\nEOF\n" },
+      },
+      ['Write', { file_path: '/b', content: 'x\n' }],
     ],
     'an image': [
       'codex',
@@ -194,6 +204,26 @@ describe("each agent's dialect", () => {
     assert.deepEqual(await answer(world), { behavior: 'allow' });
     await send(world, 'claude', bash());
     assert.equal(await answer(world), undefined);
+  });
+
+  it("runs a worktree's hooks in the worktree, and a plugin that it shares with its checkout once", async () => {
+    const world = createWorld();
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@t', ...args], {
+        cwd: world.folder,
+        env: world.env,
+        stdio: 'pipe',
+      });
+    const log = (name) => hooksFile('Stop', `echo "${name} \${CLAUDE_PROJECT_DIR##*/}" >> ~/log`);
+    world.write('.hookline/hooks.json', log('own'));
+    world.write('.claude/skills/p/.claude-plugin/plugin.json', { name: 'p' });
+    world.write('.claude/skills/p/hooks/hooks.json', log('plugin'));
+    for (const line of ['init -q', 'add .', 'commit -qm x', 'worktree add -q .claude/worktrees/tree'])
+      git(...line.split(' '));
+    await world.trust();
+    await world.trust('plugin');
+    await send(world, 'codex', { hook_event_name: 'Stop', cwd: `${world.folder}/.claude/worktrees/tree` });
+    assert.equal(readFileSync(`${world.home}/log`, 'utf8'), 'own tree\nplugin tree\n');
   });
 
   it('does not take a refused step for a yes', async () => {

@@ -155,6 +155,13 @@ for (const agent of REAL_AGENTS) {
       ]);
     });
 
+    it('a file that the prompt mentions does not reach the model past a rule', async () => {
+      const world = await repository({ permissions: { deny: ['Read(keys)'] } });
+      world.write('keys', 'SECRET7');
+      const edit = (command) => command.map((word) => (word === 'go' ? 'What is in @keys ?' : word));
+      assert.doesNotMatch(JSON.stringify((await world.run([], { edit })).requests), /SECRET7/);
+    });
+
     it('a halt lets no further step run', async () => {
       const halt = { if: 'Bash(touch a)', command: `echo '{"continue":false,"stopReason":"WHY"}'` };
       const world = await repository(

@@ -33,7 +33,7 @@ export function checkMatcher(hook: Hook): Finding[] {
   ];
 
   const subjects = kindOf(event).subject?.values;
-  if (!isToolEvent(event) && !subjects) {
+  if (!kindOf(event).subject) {
     const fix = { title: 'Remove the matcher', change: { matcher: '' } };
     return [
       {
@@ -49,6 +49,9 @@ export function checkMatcher(hook: Hook): Finding[] {
     const message = `The matcher "${text}" matches every ${subjects ? 'event' : 'tool'}: it is read as a regular expression, not as a condition, and an empty choice beside a "|" fits anything. Give names such as "${subjects?.slice(0, 2).join('|') ?? 'Edit|Write'}".`;
     return [{ severity: 'warning', at, message }];
   }
+
+  // Any name may be a subagent's, or a kind of notification.
+  if (!isToolEvent(event) && !subjects) return [];
 
   const [, tool] =
     /(?:^|[|,]\s*)([A-Za-z]+)\s*\((?!\?)[^)]*[\s:/*.][^)]*\)/.exec(text) ??

@@ -40,6 +40,7 @@ export const claude: AgentAdapter = {
     translate,
     answer: (event, given) => ({ ...claudeAnswer(event, given), ...haltFields(given) }),
     asks: true,
+    attachesMentions: true,
     takesContext: [
       'SessionStart',
       'UserPromptSubmit',

@@ -21,6 +21,7 @@ export const gemini: AgentAdapter = {
     // Without a user it would wait for ever.
     asks:
       caller.hasTerminal && !caller.hasFlag('-p', '--prompt') && !caller.env.CI && !caller.env.GITHUB_ACTIONS,
+    attachesMentions: true,
     takesContext: ['SessionStart', 'UserPromptSubmit', 'PostToolUse'],
   }),
 
