@@ -1,5 +1,7 @@
 // First, since the editor's modules need it.
 import { openFolder, shown } from './vscodeStandIn';
+import { RunLog } from '../../src/history/runLog';
+import { memorySlot } from '../../test/support/world';
 import { RecentEvents } from '../../src/history/recentEvents';
 import { Catalog } from '../../src/editor/catalog';
 import { Squiggles } from '../../src/editor/squiggles';
@@ -20,7 +22,7 @@ export async function editorWork(project: Project): Promise<Measure[]> {
   openFolder(project.folder);
   const [recentEvents, versions] = [new RecentEvents(), new RecentEvents()];
   const catalog = new Catalog(engine, store, [], recentEvents);
-  const runLog = { changed: new RecentEvents().changed, runsOf: () => [] };
+  const runLog = new RunLog(memorySlot());
   const services = {
     engine,
     store,
@@ -29,6 +31,7 @@ export async function editorWork(project: Project): Promise<Measure[]> {
     connections: [],
     recentEvents,
     runLog,
+    journaling: new RecentEvents(),
     versions,
   } as never;
   let [sent, on] = [[], true];

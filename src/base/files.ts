@@ -1,11 +1,11 @@
 // Atomic writes are done here, since write-file-atomic will not do: on a nearly full disk it renames a file that was written only in part,
 // and what a crash leaves of its temporary files cannot be told from a user's backups.
 import { randomUUID } from 'node:crypto';
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { codeOf } from './errors';
+import { codeOf, quietly } from './errors';
 import { realPath } from './paths';
 import { parseLines } from './values';
 
@@ -86,18 +86,31 @@ export function decodeText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, 'utf-8');
 }
 
-/** The objects on the last whole lines of a JSONL file, oldest first. None if it cannot be read. */
-export function lastRecords(file: string, maxBytes: number): Record<string, unknown>[] {
+/** Up to `length` bytes from `start`, which counts from the end if it is negative. None if the file cannot be read. */
+export function readPart(file: string, start: number, length: number): Buffer {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
     const { size } = fstatSync(descriptor);
-    const bytes = Buffer.alloc(Math.min(size, maxBytes));
-    readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
-    return parseLines(bytes.toString());
+    const bytes = Buffer.allocUnsafe(Math.min(size, length));
+    return bytes.subarray(
+      0,
+      readSync(descriptor, bytes, 0, bytes.length, start < 0 ? Math.max(0, size + start) : start),
+    );
   } catch {
-    return [];
+    return Buffer.alloc(0);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** The objects on the last whole lines of a JSONL file, oldest first. */
+export function lastRecords(file: string, maxBytes: number): Record<string, unknown>[] {
+  return parseLines(readPart(file, -maxBytes, maxBytes).toString());
+}
+
+/** None if the folder cannot be listed. */
+export function namesIn(folder: string): string[] {
+  // Most often it is missing, and an error is slow to make.
+  return (existsSync(folder) && quietly(() => readdirSync(folder))) || [];
 }

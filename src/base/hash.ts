@@ -4,3 +4,8 @@ import { createHash } from 'node:crypto';
 export function hash(data: string | Uint8Array): string {
   return createHash('sha256').update(data).digest('hex').slice(0, 40);
 }
+
+/** Tells entries of a history apart. */
+export function newId(): string {
+  return Math.random().toString(36).slice(2, 12);
+}

@@ -74,6 +74,7 @@ export interface Slot {
 export function parseLines(text: string): Record<string, unknown>[] {
   return text
     .split('\n')
+    .filter(Boolean)
     .map(parseRecord)
     .filter((record) => record !== undefined);
 }

@@ -19,7 +19,7 @@ import { folderKey, type Group } from '../hooks/sources/group';
 import { nativeFileAt, nativeFiles, switchOffs } from '../relay/native/index';
 import { openEngine } from './runtime';
 import { agentsIn } from './survey';
-import { print, printJson } from './terminal';
+import { print, printJson, REPORT_OPTIONS } from './terminal';
 
 interface CheckedFile {
   path: string;
@@ -30,7 +30,7 @@ interface CheckedFile {
 export async function check(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({
     args,
-    options: { folder: { type: 'string' }, json: { type: 'boolean' } },
+    options: REPORT_OPTIONS,
     allowPositionals: true,
   });
   const folder = realFolder(values.folder);

@@ -10,24 +10,22 @@ import { parseEvent } from '../hooks/events';
 import { redactCommand, redactOutput, shownCommand } from '../hooks/redact';
 import { type Group, hooksOf } from '../hooks/sources/group';
 import { openEngine, untilSignalled, withSession } from './runtime';
-import { indent, print, printError, printJson, readStdinJson } from './terminal';
+import { indent, print, printError, printJson, readStdinJson, REPORT_OPTIONS } from './terminal';
 
 const ACCESS_MODES: Access[] = ['read-only', 'ask', 'full'];
 const EXIT_CODES: Record<Decision, number> = { proceed: 0, allow: 0, block: 2, halt: 2, ask: 3 };
 
+/** What the commands that run hooks take. */
+export const RUN_OPTIONS = {
+  ...REPORT_OPTIONS,
+  access: { type: 'string' },
+  trust: { type: 'string', multiple: true },
+} as const;
+
 export async function fire(args: string[]): Promise<number> {
-  const { values } = parseArgs({
-    args,
-    options: {
-      folder: { type: 'string' },
-      access: { type: 'string' },
-      trust: { type: 'string', multiple: true },
-      json: { type: 'boolean' },
-    },
-  });
+  const { values } = parseArgs({ args, options: RUN_OPTIONS });
   const folder = realFolder(values.folder);
-  const access = accessMode(values.access);
-  const fingerprints = values.trust ?? [];
+  const { access, fingerprints } = trustOptions(values);
   const event = parseEvent(readStdinJson());
 
   const engine = await openEngine();
@@ -63,17 +61,20 @@ function redacted(outcome: Outcome): Outcome {
   };
 }
 
-function accessMode(given = 'ask'): Access {
+export function trustOptions({ access: given = 'ask', trust = [] }: { access?: string; trust?: string[] }): {
+  access: Access;
+  fingerprints: string[];
+} {
   const access = ACCESS_MODES.find((mode) => mode === given);
   if (!access) throw new Error(`--access takes one of ${ACCESS_MODES.join(', ')}, not "${given}".`);
-  return access;
+  return { access, fingerprints: trust };
 }
 
 function sessionIdOf(event: HookEvent): string | undefined {
   return 'session_id' in event && typeof event.session_id === 'string' ? event.session_id : undefined;
 }
 
-function unmatchedWarnings(engine: Engine, folder: string, fingerprints: string[]): string[] {
+export function unmatchedWarnings(engine: Engine, folder: string, fingerprints: string[]): string[] {
   const gate = engine.gate();
   const isCurrent = (fingerprint: string): boolean =>
     engine.loader.groups(folder).some((group) => gate.fingerprint(group, [folder]) === fingerprint);
@@ -94,7 +95,7 @@ function outcomeLines(outcome: Outcome): string[] {
   ];
 }
 
-function fullAccessLines(group: Group): string[] {
+export function fullAccessLines(group: Group): string[] {
   return [
     `Full access: these hooks of ${visibleLine(group.path)} run without your trust, where they match:`,
     ...indent(hooksOf(group).map(({ hook }) => hookLine(hook))),

@@ -17,10 +17,10 @@ import { awaitsApproval, type Review, reviewOf } from '../trust/review';
 import { problemLine, shownProblem } from './check';
 import { openEngine } from './runtime';
 import { surveyOf } from './survey';
-import { indent, print, printJson } from './terminal';
+import { indent, print, printJson, REPORT_OPTIONS } from './terminal';
 
 export async function list(args: string[]): Promise<number> {
-  const { values } = parseArgs({ args, options: { folder: { type: 'string' }, json: { type: 'boolean' } } });
+  const { values } = parseArgs({ args, options: REPORT_OPTIONS });
   const folder = realFolder(values.folder);
   const engine = await openEngine();
   const { places } = engine;

@@ -12,6 +12,8 @@ import { serveAgent } from './relay';
 import { reside } from './resident';
 import { endTrees } from './runtime';
 import { print, printError } from './terminal';
+import { log, stats } from './log';
+import { test } from './test';
 import { trust, untrust } from './trust';
 
 const AGENT_IDS = AGENTS.map(({ id }) => id).join('|');
@@ -28,6 +30,15 @@ const HELP = `Usage: hookline <command> [options]
   fire [--folder DIR] [--access read-only|ask|full] [--trust FINGERPRINT] [--json]
       Reads one event as JSON on stdin and runs its hooks.
       Exits with 0 to proceed or allow, 2 to block or halt, 3 to ask.
+
+  test [FILE...] [--folder DIR] [--access full] [--trust FINGERPRINT] [--json]
+      Runs the cases of .hookline/tests.json. Exits with 1 unless all pass.
+
+  log [--since 7d] [--folder DIR | --all] [--json]
+      Lists the runs of the last 30 days, in every agent.
+
+  stats [--since 7d] [--folder DIR | --all] [--json]
+      Adds them up by hook, the one that took the most time first.
 
   trust [--folder DIR]
       Shows each group that waits, or what changed in it, and asks you.
@@ -62,6 +73,9 @@ const COMMANDS = new Map<string, (args: string[]) => number | Promise<number>>([
   ['list', list],
   ['check', check],
   ['fire', fire],
+  ['test', test],
+  ['log', log],
+  ['stats', stats],
   ['trust', trust],
   ['untrust', untrust],
   ['connect', connect],

@@ -132,6 +132,8 @@ export async function reside([folder = '']: string[]): Promise<number> {
   while (calls.size > 0 && agentLives()) await sleep(50);
   await runner.dispose();
   await Promise.all(calls);
+  // Lets the last runs be recorded.
+  await sleep(1);
   process.exit(0);
 }
 

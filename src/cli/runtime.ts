@@ -1,9 +1,10 @@
 import { constants } from 'node:os';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../base/errors';
 import { Engine } from '../engine/engine';
 import type { HookSession, HookSessionOptions } from '../engine/session';
-import { type Batch, Inbox } from '../history/inbox';
-import { toStoredRun } from '../history/runLog';
+import { toStoredRun, toStoredTrace } from '../history/entries';
+import { type Batch, Journal } from '../history/journal';
 import { findPlaces } from '../hooks/places';
 import { guardianOf } from '../process/guardian';
 import type { Runner } from '../process/runner';
@@ -53,6 +54,8 @@ export async function untilSignalled<T>(
     return await work(cancel.signal);
   } finally {
     await engine.runner.dispose();
+    // Lets the runs be recorded.
+    await nextTurn();
     if (cancel.signal.aborted) process.exit(Number(cancel.signal.reason));
     for (const signal of ENDING_SIGNALS) process.off(signal, interrupt);
   }
@@ -68,23 +71,30 @@ export async function withSession<T>(
   const handOver = new HandOver();
   const batch: Batch = { runs: [], traces: [] };
   const session = engine.session({
+    ...(!options.test && handOver.callbacks),
     ...options,
-    ...handOver.callbacks,
     singleEvent: true,
     onRun: (run) => batch.runs.push(toStoredRun(run)),
-    onTrace: (trace) => trace.hooks.length > 0 && batch.traces.push(trace),
+    onTrace: (trace) => batch.traces.push(trace),
   });
   try {
     return await work(session);
   } finally {
     await handOver.start(session, cancelled);
     await session.files.remove();
-    try {
-      if (batch.runs.length + batch.traces.length > 0)
-        new Inbox(engine.places, session.folder ?? session.chat.cwd).post(batch);
-    } catch (error) {
-      // The hooks' decision stands without its record.
-      printError([`hookline: The runs could not be recorded: ${messageOf(error)}`]);
-    }
+    // After the answer, which need not wait for it.
+    setImmediate(() => record(engine, session, batch));
+  }
+}
+
+function record({ places }: Engine, { folder, chat, options }: HookSession, { runs, traces }: Batch): void {
+  try {
+    new Journal(places).add(folder ?? chat.cwd, {
+      runs,
+      traces: options.test ? [] : traces.map(toStoredTrace),
+    });
+  } catch (error) {
+    // The hooks' decision stands without its record.
+    printError([`hookline: The runs could not be recorded: ${messageOf(error)}`]);
   }
 }

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import { listOf } from '../base/text';
 import type { Connection } from '../relay/connection';
-import { attempt, inform, warn } from './messages';
+import { attempt, attention, inform, warn } from './messages';
 import type { Services } from './services';
 
 /** Connects agents on request, offers that for each once, and keeps connections in repair. */
@@ -58,7 +58,8 @@ export function manageConnections({ context, catalog, store, connections }: Serv
     const fresh = connections.filter(
       (one) => isListed(one) && !one.connected && !context.globalState.get(keyOf(one)),
     );
-    if (fresh.length === 0 || !vscode.workspace.isTrusted) return;
+    // It can wait for a start at which nothing else needs the user.
+    if (fresh.length === 0 || !vscode.workspace.isTrusted || attention.isTaken) return;
     for (const connection of fresh) await context.globalState.update(keyOf(connection), true);
     const names = listOf(fresh.map(({ agent }) => agent.name));
     const button = fresh.length === 1 ? `Connect ${names}` : 'Connect All';
@@ -79,6 +80,7 @@ export function manageConnections({ context, catalog, store, connections }: Serv
   async function start(): Promise<void> {
     // They share the launcher, so one at a time.
     for (const connection of connections) await repair(connection);
+    await catalog.look();
     await offer();
   }
 

@@ -191,8 +191,13 @@ export class Catalog implements vscode.Disposable {
 
   rescan(): void {
     this.engine.loader.forget();
-    this.seen = [];
     this.checked = new WeakMap();
+    this.announce();
+  }
+
+  /** Has the next look announce a change, whatever it finds. */
+  announce(): void {
+    this.seen = [];
     void this.look();
   }
 

@@ -5,13 +5,14 @@ import { hooksOf, type PlacedHook } from '../hooks/sources/group';
 import { browseHooks } from './browse';
 import { type HookFiles, openFile, showHistory, showProblems } from './hookFiles';
 import { attempt, inform } from './messages';
+import { exportActivity } from './panel/activity';
 import { choose, describeHook } from './picker';
 import type { Services } from './services';
 import { explainEvent } from './why';
 
 /** The panel's actions, for the command palette. */
 export function registerCommands(services: Services, files: HookFiles): vscode.Disposable {
-  const { catalog, approvals, store, engine, runLog } = services;
+  const { catalog, approvals, store, engine, journaling } = services;
 
   async function toggleRunHooks(): Promise<void> {
     const on = !store.current().runHooks;
@@ -65,7 +66,8 @@ export function registerCommands(services: Services, files: HookFiles): vscode.D
   const commands: Record<string, () => unknown> = {
     browse: () => browseHooks(services, files),
     why: () => explainEvent(services, files),
-    clearRuns: () => runLog.clear(),
+    clearRuns: () => attempt(() => journaling.clear()),
+    exportActivity: () => exportActivity(services),
     toggleRunHooks,
     toggleHook,
     toggleTranscript,

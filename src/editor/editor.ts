@@ -2,6 +2,7 @@ import type * as vscode from 'vscode';
 import type { HooklineApi } from '../api';
 import { manageConnections } from './agents';
 import { editorApi } from './api';
+import { showCases } from './cases';
 import { Buttons } from './chat/buttons';
 import { chatHandler } from './chat/participant';
 import { registerCommands } from './commands';
@@ -14,7 +15,7 @@ import { Squiggles } from './squiggles';
 import { showStatusBar } from './statusBar';
 import { askByNotification } from './trust/notifier';
 import { registerTrustCommands, TrustFlow } from './trust/trustFlow';
-import { collectInboxes, keepVersions, startUpkeep } from './upkeep';
+import { keepVersions, startUpkeep } from './upkeep';
 
 /** VS Code waits five seconds for `deactivate`. */
 const SHUTDOWN_BUDGET_MS = 1500;
@@ -44,8 +45,8 @@ export function startEditor(context: vscode.ExtensionContext): Editor {
     registerTrustCommands(services, flow),
     askByNotification(services, flow),
     manageConnections(services),
-    announceNativeHooks(services),
-    collectInboxes(services),
+    announceNativeHooks(services, flow),
+    showCases(services),
     startUpkeep(services),
   );
   return {
@@ -53,6 +54,6 @@ export function startEditor(context: vscode.ExtensionContext): Editor {
     chat: chatHandler({ ...services, flow, buttons }),
     manageHooks: manageHooksTool(services, flow),
     restorePanel: (restored) => panel.restore(restored),
-    shutDown: () => services.engine.shutDown(SHUTDOWN_BUDGET_MS),
+    shutDown: () => services.engine.shutDown(SHUTDOWN_BUDGET_MS).then(() => services.journaling.write()),
   };
 }

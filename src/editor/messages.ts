@@ -9,6 +9,9 @@ export function notificationText(text: string): string {
   return cut(visibleLine(text), 1000).replaceAll('](', '] (');
 }
 
+/** Whether Hookline has put a question or a warning since this window opened. What can wait then does. */
+export const attention = { isTaken: false };
+
 export function inform(text: string): void {
   void vscode.window.showInformationMessage(notificationText(text));
 }

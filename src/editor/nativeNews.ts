@@ -4,8 +4,9 @@ import * as vscode from 'vscode';
 import { listOf } from '../base/text';
 import { isRecord } from '../base/values';
 import type { NativeFile } from '../relay/native/index';
-import { notificationText } from './messages';
+import { attention, notificationText } from './messages';
 import type { Services } from './services';
+import type { TrustFlow } from './trust/trustFlow';
 
 const OPEN = 'Open Hooks Settings';
 const MAX_NAMED = 3;
@@ -13,9 +14,15 @@ const MAX_NAMED = 3;
 const KEY = `native-1:${vscode.env.remoteName ? hostname() : 'local'}`;
 
 /** Tells the user when hooks that only their own agent runs appear or change, since no trust question will. */
-export function announceNativeHooks({ catalog, context }: Services): vscode.Disposable {
+export function announceNativeHooks({ catalog, context }: Services, flow: TrustFlow): vscode.Disposable {
   return catalog.changed.on(() => {
     const files = catalog.nativeFiles();
+    // One thing at a time: this waits for the answer to a trust question.
+    if (
+      files.length > 0 &&
+      catalog.reviews().some((review) => review.group.kind === 'folder' && flow.isOpen(review))
+    )
+      return;
     const own = files.filter(({ folder }) => !folder);
     const isFirstStart = context.globalState.get(KEY) === undefined;
     const ownNews = remember(context.globalState, own);
@@ -46,6 +53,7 @@ function remember(state: vscode.Memento, files: NativeFile[]): NativeFile[] {
 }
 
 async function announce(files: NativeFile[]): Promise<void> {
+  attention.isTaken = true;
   const agents = listOf(new Set(files.map(({ agentName }) => agentName)));
   const names = files
     .slice(0, MAX_NAMED)

@@ -6,7 +6,7 @@ import type { Slot } from '../base/values';
 import { Engine } from '../engine/engine';
 import { OwnFiles } from '../history/ownFiles';
 import { RecentEvents } from '../history/recentEvents';
-import { RunLog, toStoredRun } from '../history/runLog';
+import { RunLog } from '../history/runLog';
 import { Versions } from '../history/versions';
 import { findPlaces } from '../hooks/places';
 import { HelperRunner } from '../process/helperRunner';
@@ -19,6 +19,7 @@ import { Ledger } from '../trust/ledger';
 import { migrateTrust } from '../trust/migration';
 import { DecisionStore } from '../trust/store';
 import { Catalog } from './catalog';
+import { Journaling } from './journaling';
 import { RESTRICTED } from './messages';
 
 /** The core, set up on VS Code's storage. */
@@ -32,6 +33,7 @@ export interface Services {
   connections: Connection[];
   recentEvents: RecentEvents;
   runLog: RunLog;
+  journaling: Journaling;
   versions: Versions;
   ownFiles: OwnFiles;
 }
@@ -61,13 +63,13 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const catalog = new Catalog(engine, store, connections, recentEvents);
   engine.openFolders = () => catalog.folders;
   const runLog = new RunLog(slot(context.workspaceState, 'runs'));
+  const journaling = new Journaling(engine, catalog, runLog, recentEvents);
   const versions = new Versions(path.join(storage, 'versions'));
   const ownFiles = new OwnFiles(places, versions, isDirty);
 
   context.subscriptions.push(
     catalog,
-    engine.ran.on((run) => runLog.add(toStoredRun(run))),
-    engine.fired.on((trace) => recentEvents.add(trace)),
+    journaling,
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('hookline')) store.useSettings(settings());
     }),
@@ -82,6 +84,7 @@ export function createServices(context: vscode.ExtensionContext): Services {
     connections,
     recentEvents,
     runLog,
+    journaling,
     versions,
     ownFiles,
   };

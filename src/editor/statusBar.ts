@@ -1,16 +1,20 @@
 import * as vscode from 'vscode';
 import { count, cut } from '../base/text';
-import type { HookStatus } from '../status/hookStatus';
+import { isFailing } from '../history/runs';
+import type { HookStatus, Status } from '../status/hookStatus';
 import { labelText } from './picker';
 import type { Services } from './services';
 
-/** Shows a running hook's status message, and warns while hooks are withheld or broken. */
+/** Shows a running hook's status message, and warns while hooks are withheld, failing or broken. */
 export function showStatusBar(services: Services): vscode.Disposable {
-  const { catalog, engine } = services;
+  const { catalog, engine, runLog } = services;
   const item = vscode.window.createStatusBarItem('hookline.status', vscode.StatusBarAlignment.Right, 50);
   item.name = 'Hookline';
   item.command = 'hookline.openSettings';
   let resting = '$(shield) Hooks';
+  let status: Status | undefined;
+  let active: string[] = [];
+  let soon: NodeJS.Timeout | undefined;
   let running: string | undefined;
 
   function draw(): void {
@@ -19,13 +23,26 @@ export function showStatusBar(services: Services): vscode.Disposable {
   }
 
   function survey(): void {
-    const { runHooks, hooks, faultCount, lossCount } = catalog.status();
+    const gate = engine.gate();
+    status = catalog.status();
+    active = [...status.hooks].flatMap(([placed, { state }]) =>
+      state === 'active' ? gate.idOf(placed) : [],
+    );
+    summarise();
+  }
+
+  function summarise(): void {
+    soon = undefined;
+    if (!status) return;
+    const { runHooks, hooks, faultCount, lossCount } = status;
+    const failing = active.filter((id) => isFailing(runLog.runsOf(id))).length;
     const amount = (wanted: HookStatus['state']): number =>
       [...hooks.values()].filter(({ state }) => state === wanted).length;
     const inFullAccess = [...hooks.values()].filter((status) => status.inFullAccess).length;
     const withheld = amount('withheld') - inFullAccess;
     const warnings: string[] = [];
     if (runHooks && withheld > 0) warnings.push(`${withheld} withheld`);
+    if (failing > 0) warnings.push(`${failing} failing`);
     if (inFullAccess > 0) warnings.push(`${inFullAccess} in Full access`);
     if (lossCount > 0) warnings.push(`${count(lossCount, 'change')} to review`);
     if (runHooks && faultCount > 0) warnings.push(count(faultCount, 'problem'));
@@ -40,7 +57,9 @@ export function showStatusBar(services: Services): vscode.Disposable {
 
   return vscode.Disposable.from(
     item,
+    { dispose: () => clearTimeout(soon) },
     catalog.changed.on(survey),
+    runLog.changed.on(() => (soon ??= setTimeout(summarise, 200))),
     engine.status.on((message) => {
       running = message;
       draw();

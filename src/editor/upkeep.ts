@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { realPath } from '../base/paths';
-import { getOrAdd } from '../base/values';
+import { addIfNew } from '../base/values';
 import { sweepSessions } from '../engine/sessionFiles';
-import { type Batch, Inbox } from '../history/inbox';
-import { hooksOf } from '../hooks/sources/group';
+import type { HooksFile } from '../hooks/formats/hooksFile';
+import { hooksOf, needsTrust } from '../hooks/sources/group';
 import type { Services } from './services';
 
 /** Background chores that nobody waits for. */
@@ -21,48 +21,24 @@ export function startUpkeep({ catalog, engine, helper, store, approvals }: Servi
   });
 }
 
-const COLLECT_EVERY_MS = 1000;
-
-/** Brings runs made outside the editor into the run history. Each run has an id, so none counts twice. */
-export function collectInboxes({ catalog, engine, runLog, recentEvents }: Services): vscode.Disposable {
-  const inboxes = new Map<string, Inbox>();
-  let collecting = false;
-
-  async function keep(batches: Batch[]): Promise<void> {
-    for (const { runs, traces } of batches) {
-      runs.forEach((run) => runLog.add(run));
-      traces.forEach((trace) => recentEvents.add(trace));
-    }
-    await runLog.save();
-  }
-
-  async function collect(): Promise<void> {
-    if (collecting || runLog.isFromNewerVersion) return;
-    collecting = true;
-    const all = catalog.folders.map((folder) =>
-      getOrAdd(inboxes, folder, () => new Inbox(engine.places, folder)),
-    );
-    // What cannot be stored now stays in the inbox for the next round.
-    await Promise.allSettled(all.map((inbox) => inbox.collect(keep)));
-    collecting = false;
-  }
-
-  const timer = setInterval(() => void collect(), COLLECT_EVERY_MS);
-  return { dispose: () => clearInterval(timer) };
-}
-
-/** Keeps a version whenever one of Hookline's own files is seen to have changed. */
-export function keepVersions({ catalog, versions, ownFiles }: Services): vscode.Disposable {
-  const seen = new WeakSet<object>();
+/** Keeps a version whenever one of Hookline's own files is seen to have changed, and notes which were in use. */
+export function keepVersions({ catalog, engine, versions, ownFiles, runLog }: Services): vscode.Disposable {
+  const [seen, used] = [new WeakSet<object>(), new WeakSet<object>()];
   let autosaved: { file: string; at: number } | undefined;
 
   function check(): void {
-    for (const { files, folder } of catalog.groups()) {
-      for (const { format, content, path } of files) {
-        if (format !== 'hookline' || !content || seen.has(content)) continue;
+    const gate = engine.gate();
+    for (const group of catalog.groups()) {
+      for (const { format, content, path } of group.files) {
+        if (format !== 'hookline' || !content || used.has(content)) continue;
+        const isTrusted = needsTrust(group) && gate.trustOf(group) === 'trusted' && content.readable;
+        if (seen.has(content) && !isTrusted) continue;
         seen.add(content);
         // Without text it is missing, too large or no file, and there is nothing that could be kept.
-        if ((!content.readable && content.document.text === '') || ownFiles.objectionTo({ path, folder }))
+        if (
+          (!content.readable && content.document.text === '') ||
+          ownFiles.objectionTo({ path, folder: group.folder })
+        )
           continue;
         const autosave =
           autosaved !== undefined &&
@@ -70,12 +46,23 @@ export function keepVersions({ catalog, versions, ownFiles }: Services): vscode.
           realPath(autosaved.file) === realPath(path);
         // History shows the failure when it is opened, and no write goes ahead without its version.
         versions.list(path, autosave).catch(() => undefined);
+        if (isTrusted) markUsed(content);
       }
     }
   }
 
+  function markUsed(content: HooksFile): void {
+    if (addIfNew<object>(used, content))
+      versions.markUsed(content.document.file, content.document.text).catch(() => undefined);
+  }
+
   return vscode.Disposable.from(
     catalog.changed.on(check),
+    runLog.changed.on((hookId) => {
+      // Only a burst of autosaves could take its place.
+      const file = autosaved && runLog.runsOf(hookId).length > 0 ? catalog.hook(hookId)?.file : undefined;
+      if (file?.format === 'hookline' && file.content) markUsed(file.content);
+    }),
     vscode.workspace.onWillSaveTextDocument(({ document, reason }) => {
       autosaved =
         reason === vscode.TextDocumentSaveReason.Manual

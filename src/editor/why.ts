@@ -13,9 +13,10 @@ const NO_EVENT =
 
 /** For a recent event, names the first reason why each hook did not run. */
 export async function explainEvent(
-  { recentEvents, catalog, engine }: Services,
+  { recentEvents, catalog, engine, journaling }: Services,
   files: HookFiles,
 ): Promise<void> {
+  await journaling.follow();
   const picked = await choose<{ trace?: EventTrace }>(
     [...recentEvents.traces.map((trace) => ({ trace })), {}],
     ({ trace }) =>
@@ -36,7 +37,7 @@ export async function explainEvent(
       .sort((a, b) => listens(b) - listens(a))
       .map((placed) => ({
         label: labelText(`${placed.hook.event} · ${shownCommand(placed.hook)}`),
-        detail: labelText(redactOutput(reasonFor(placed))),
+        detail: labelText(redactOutput(reasonFor(placed)).replace(/\s*\n\s*/g, ' ')),
         place: placed.hook,
       })),
     ...problems

@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import type { Decision, RunResult, ToolInput } from '../api';
 import { count, cut } from '../base/text';
 import { isRecord, parseRecord } from '../base/values';
@@ -6,6 +7,7 @@ import type { Behaviour } from '../hooks/hook';
 import { MAX_REMINDER_CHARS } from '../hooks/limits';
 import type { JobResult } from '../process/runner';
 import type { HookPowers } from '../trust/decisions';
+import { outputOf } from './failure';
 import {
   cutRefusalIn,
   type Json,
@@ -28,6 +30,8 @@ export interface Answer {
   message?: string;
   /** How the hook failed, as a sentence. */
   failure?: string;
+  /** The same for a place that says already how the run ended: its cause, then the end of its output. */
+  cause?: string;
   warnings: string[];
   /** It may have meant to refuse, so no hook's allow counts. */
   unclear?: boolean;
@@ -184,10 +188,11 @@ function failsClosed(hook: Behaviour): boolean {
 }
 
 function readFailure(answer: Answer, hook: Behaviour, run: JobResult, brokenJson: boolean): void {
-  const detail = cut(run.stderr.trim() || run.stdout.trim(), 2000);
-  const fail = (result: RunResult, what: string): void => {
+  const fail = (result: RunResult, what: string, isNews: boolean): void => {
+    const output = outputOf(run, !isNews || run.end === 'could-not-run');
     answer.result = result;
-    answer.failure = detail ? `${what}: ${detail}` : `${what}.`;
+    answer.failure = output ? `${what}: ${output}` : `${what}.`;
+    answer.cause = isNews || !output ? answer.failure : output;
     answer.decision = failsClosed(hook) ? 'block' : 'proceed';
     if (failsClosed(hook)) answer.reason = `A hook that must succeed did not. ${answer.failure}`;
   };
@@ -197,11 +202,14 @@ function readFailure(answer: Answer, hook: Behaviour, run: JobResult, brokenJson
     kindOf(hook.event).guards && run.exitCode === 0
       ? MISSING_PROGRAM.exec(output)?.slice(1).find(Boolean)
       : undefined;
-  if (run.end === 'could-not-run') fail('could-not-run', 'Could not run');
-  else if (run.end === 'timed-out') fail('timed-out', `Timed out after ${hook.timeoutMs / 1000} s`);
-  else if (missing) fail('failed', `Failed, because the program ${missing} was not found`);
-  else if (run.exitCode !== 0) fail('failed', `Failed with exit code ${run.exitCode}`);
-  else if (brokenJson) fail('failed', 'Its answer is not valid JSON');
+  const signal = Object.entries(constants.signals).find(([, number]) => number + 128 === run.exitCode)?.[0];
+  if (run.end === 'could-not-run') fail('could-not-run', 'Could not run', false);
+  else if (run.end === 'timed-out') fail('timed-out', `Timed out after ${hook.timeoutMs / 1000} s`, true);
+  else if (missing) fail('failed', `Failed, because the program ${missing} was not found`, true);
+  else if (signal)
+    fail('failed', `Failed with exit code ${run.exitCode}, which means that ${signal} ended it`, true);
+  else if (run.exitCode !== 0) fail('failed', `Failed with exit code ${run.exitCode}`, false);
+  else if (brokenJson) fail('failed', 'Its answer is not valid JSON', true);
 }
 
 function readHalt(answer: Answer, json: Json, powers: HookPowers): void {

@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import type { RunResult } from '../api';
+import type { HookEvent, RunResult } from '../api';
 import { isInside } from '../base/paths';
 import { Signal } from '../base/signal';
 import { memoize } from '../base/values';
@@ -14,7 +14,7 @@ import { type Gate, gateOn } from '../trust/gate';
 import type { HookReason } from './plan';
 import { HookSession, type HookSessionOptions } from './session';
 
-/** One run of one hook, for the history. It holds nothing of the event's input. */
+/** One run of one hook, for the history. */
 export interface Run {
   hookId: string;
   at: number;
@@ -23,19 +23,29 @@ export interface Run {
   result: RunResult;
   exitCode: number | null;
   ms: number;
-  /** The reason of a refusal, or the error output of a failure. */
+  /** The reason of a refusal, or the cause of a failure. */
   detail?: string;
   test?: boolean;
+  session: string;
+  /** The chat's folder, or where it works if it has none. */
+  folder: string;
+  event: string;
+  /** As it is shown. For a rule, its text. */
+  command: string;
+  /** Only with `hookline.recordInputs`. */
+  input?: HookEvent;
 }
 
 /** What became of each hook that was listening for an event. */
 export interface EventTrace {
+  id: string;
   at: number;
   agent: string;
   folder?: string;
   event: string;
   subject?: string;
-  hooks: [id: string, reason: HookReason][];
+  /** `detail` is the matcher or the `if` that did not fit, or how a run ended that did not simply run. */
+  hooks: [id: string, reason: HookReason, detail?: string][];
 }
 
 /** What all sessions share: the hook files, the user's decisions, and a way to start processes. */

@@ -62,7 +62,7 @@ export interface Note {
   /** A chat is told only once of notes with this key. */
   once?: string;
   /** The rule that says it. */
-  rule?: { id: string; tool: string };
+  rule?: { id: string; text: string; event: HookEvent };
   /** For a question about a lapsed guard: the change that a yes accepts. */
   lapse?: string;
 }
@@ -150,7 +150,7 @@ function aboutRules(groups: Group[], { event, chat, gate }: Context): Finding[] 
   if (!call) return [];
   return groups.flatMap((group) => {
     const rulings = rulingsOn(ruleSetOf(group, chat.folder ?? chat.cwd), call, chat);
-    if (rulings.length > 0) return rulings.map((ruling) => ({ note: noteOn(ruling, group, call.tool_name) }));
+    if (rulings.length > 0) return rulings.map((ruling) => ({ note: noteOn(ruling, group, call) }));
 
     const lifted = liftedRules(group, gate.decisions);
     const former = lifted.length > 0 ? gate.decisions.brought(group.key)?.rules : undefined;
@@ -161,11 +161,15 @@ function aboutRules(groups: Group[], { event, chat, gate }: Context): Finding[] 
   });
 }
 
-function noteOn({ rule, doubt }: Ruling, group: Group, tool: string): Note {
+function noteOn({ rule, doubt }: Ruling, group: Group, event: HookEvent): Note {
   const blocks = rule.kind === 'deny' && doubt === undefined;
   const verb = blocks ? 'forbids this' : doubt ? `may cover this, because ${doubt}` : 'covers this';
   const text = `The rule ${redactOutput(rule.text)} under permissions.${rule.kind} ${verb} (${rule.file}:${rule.line}).`;
-  return { kind: blocks ? 'block' : 'ask', text, rule: { id: ruleId(group, rule), tool } };
+  return {
+    kind: blocks ? 'block' : 'ask',
+    text,
+    rule: { id: ruleId(group, rule), text: redactOutput(rule.text), event },
+  };
 }
 
 function aboutGroups(groups: Group[], context: Context): Finding[] {

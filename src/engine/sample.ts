@@ -1,12 +1,13 @@
-import path from 'node:path';
 import type { HookEvent, ToolInput } from '../api';
+import { absolutePath } from '../base/paths';
 import { isToolEvent, kindOf } from '../hooks/events';
 import type { Hook } from '../hooks/hook';
 import { compileMatcher, CORE_TOOLS, properToolName, testMatcher } from '../hooks/match/matcher';
+import type { Bases } from '../hooks/match/pathRule';
 import { parseRule } from '../hooks/match/rule';
 
 /** An event that the hook is likely to apply to, as a start for the user to edit. */
-export function sampleEventFor(hook: Hook, cwd: string): HookEvent {
+export function sampleEventFor(hook: Hook, bases: Bases): HookEvent {
   const firstFitting = (choices: string[]): string | undefined =>
     choices.find((choice) => testMatcher(hook.matcher, choice));
   const { subject, sample } = kindOf(hook.event);
@@ -24,21 +25,46 @@ export function sampleEventFor(hook: Hook, cwd: string): HookEvent {
 
   const { condition } = hook;
   const rule = condition?.kind === 'rule' ? parseRule(condition.text) : undefined;
-  const tool_name = properToolName(rule?.tool ?? firstFitting([...CORE_TOOLS, ...names]) ?? 'Bash');
-  const tool_input = inputFor(tool_name, rule ? rule.pattern : condition?.text, cwd);
+  const tools = [...CORE_TOOLS, ...names, ...examplesOf(hook.matcher)];
+  const named = rule && [rule.tool.replaceAll('*', 'example').replace(/^mcp__((?!__).)+$/, '$&__example')];
+  const tool_name = properToolName(firstFitting([...(named ?? []), ...tools]) ?? 'Bash');
+  const tool_input = inputFor(tool_name, rule ? rule.pattern : condition?.text, bases);
   return { hook_event_name: hook.event, tool_name, tool_input, tool_use_id: 'test', ...sample } as HookEvent;
 }
 
-function inputFor(tool: string, pattern: string | undefined, cwd: string): ToolInput {
-  const name = pattern?.replace(/\*\*\//g, '').replace(/\*+/g, 'example');
-  const file_path = path.join(cwd, name ?? 'example.txt');
+/** Names that a regular expression may fit: its first choices, with a word for each gap. */
+function examplesOf(matcher: string): string[] {
+  return matcher
+    .replace(/\((?:\?:)?([^()|]*)[^()]*\)\??/g, '$1')
+    .split('|')
+    .map((choice) => choice.replace(/(\.|\\w|\[[^\]]*\])[*+]\??/g, 'example').replace(/[\\^$]/g, ''))
+    .flatMap((name) => [
+      name.replace(/^mcp__((?!__).)*(__)?$/, (start) => `${start.replace(/__$/, '')}__example`),
+      name,
+    ]);
+}
+
+function inputFor(tool: string, pattern: string | undefined, bases: Bases): ToolInput {
+  const name = pattern
+    ?.replace(/\*\*\//g, '')
+    .replace(/\*+/g, 'example')
+    .replace(/\?/g, 'x')
+    .replace(/\/$/, '/example');
+  // One slash starts at the project, and two at the root.
+  const file_path = absolutePath(name?.replace(/^\//, '') ?? 'example.txt', bases);
+  const command = pattern
+    ?.replace(/[: ]\*$/, '')
+    .replace(/(?<=^| )\*(?= )/g, 'example')
+    .replaceAll('*', '')
+    .trim();
   const inputs: Record<string, ToolInput | undefined> = {
-    Bash: { command: pattern?.replace(/:?\*/g, '').trim() || 'ls' },
+    Bash: { command: command || 'ls' },
     Read: { file_path },
     Write: { file_path, content: 'Hello\n' },
     Edit: { file_path, old_string: 'Hello', new_string: 'Goodbye' },
-    Glob: { pattern: '**/*' },
-    Grep: { pattern: 'TODO' },
+    Glob: { pattern: '**/*', ...(name && { path: file_path }) },
+    Grep: { pattern: 'TODO', ...(name && { path: file_path }) },
+    WebFetch: { url: `https://${name?.replace(/^domain:/, '') ?? 'example.com'}/`, prompt: 'Summarise it.' },
   };
   return inputs[tool] ?? {};
 }

@@ -12,6 +12,7 @@ import type {
   ToolOutcome,
 } from '../api';
 import { gitRootOf, mainCheckoutOf } from '../base/git';
+import { newId } from '../base/hash';
 import { isInside, realPath } from '../base/paths';
 import { addIfNew, type Marks } from '../base/values';
 import { kindOf, subjectOf, toolOf } from '../hooks/events';
@@ -19,17 +20,18 @@ import { signatureOf } from '../hooks/hook';
 import { MAX_WAITING_ASYNC_HOOKS, SESSION_START_WAIT_MS } from '../hooks/limits';
 import { pathsNamedBy } from '../hooks/match/rules';
 import { isMatch } from '../hooks/match/trigger';
-import { redactOutput } from '../hooks/redact';
+import { redactOutput, shownCommand } from '../hooks/redact';
 import { folderKey, type Group, hooksOn, type PlacedHook } from '../hooks/sources/group';
 import type { OnCue, Released, Runner } from '../process/runner';
 import { signatureOfCode } from '../trust/code/approved';
 import type { Settings } from '../trust/decisions';
 import { hooksSignature } from '../trust/fingerprint';
 import type { Gate } from '../trust/gate';
+import type { Answer } from './answer';
 import type { Engine, EventTrace, Run } from './engine';
 import { type ChatRuntime, execute, type Execution, withAbsolutePath } from './execute';
 import { fold, notesOf, noticeOf } from './fold';
-import { type ChatState, type HookReason, type Note, type Plan, plan } from './plan';
+import { type ChatState, type Note, type Plan, plan } from './plan';
 import { type EventRecord, run } from './run';
 import { SessionFiles } from './sessionFiles';
 import { runToolCall } from './toolCall';
@@ -321,15 +323,18 @@ export class HookSession implements Session {
     at: number,
     inBackground: boolean,
   ): void {
-    this.emit({
-      hookId: this.engine.gate().idOf(placed),
-      at,
-      tool: toolOf(event)?.tool_name,
-      result: answer.result,
-      exitCode: result.exitCode,
-      ms: result.ms,
-      detail: answer.failure ? result.stderr.trim() || answer.failure : answer.reason || answer.warnings[0],
-    });
+    this.emit(
+      {
+        hookId: this.engine.gate().idOf(placed),
+        at,
+        command: shownCommand(placed.hook),
+        result: answer.result,
+        exitCode: result.exitCode,
+        ms: result.ms,
+        detail: detailOf(answer),
+      },
+      event,
+    );
     if (inBackground || (placed.hook.async && !this.options.test))
       for (const note of notesOf(placed.hook, answer)) this.tell(note, true);
   }
@@ -377,14 +382,19 @@ export class HookSession implements Session {
     return { record, outcome: fold(record) };
   }
 
-  private traceOf({ event, plans, started }: EventRecord): EventTrace {
+  private traceOf({ event, plans, started, runs }: EventRecord): EventTrace {
     const gate = this.engine.gate();
-    const hooks = (plans.at(-1)?.hooks ?? []).map(({ placed, reason }): [string, HookReason] => {
-      const missed = reason === 'ran' ? 'cancelled' : reason;
-      return [gate.idOf(placed), started.has(placed) ? 'ran' : missed];
+    const hooks = (plans.at(-1)?.hooks ?? []).map(({ placed, reason }): EventTrace['hooks'][number] => {
+      const [id, { matcher, condition }] = [gate.idOf(placed), placed.hook];
+      if (reason === 'matcher' || reason === 'if')
+        return [id, reason, reason === 'if' ? condition?.text : matcher];
+      if (!started.has(placed)) return [id, reason === 'ran' ? 'cancelled' : reason];
+      const run = runs.findLast((one) => one.placed === placed);
+      return run ? [id, 'ran', summaryOfRun(run.answer)] : [id, 'ran'];
     });
     const { folder, options } = this;
     return {
+      id: newId(),
       at: Date.now(),
       agent: options.agent,
       folder,
@@ -394,8 +404,20 @@ export class HookSession implements Session {
     };
   }
 
-  private emit(facts: Omit<Run, 'agent' | 'test'>): void {
-    const entry = { ...facts, agent: this.options.agent, test: this.options.test };
+  private emit(
+    facts: Pick<Run, 'hookId' | 'at' | 'command' | 'result' | 'exitCode' | 'ms' | 'detail'>,
+    event: HookEvent,
+  ): void {
+    const entry: Run = {
+      ...facts,
+      agent: this.options.agent,
+      test: this.options.test,
+      session: this.id,
+      folder: this.folder ?? this.chat.cwd,
+      event: event.hook_event_name,
+      tool: toolOf(event)?.tool_name,
+      input: this.settings.recordInputs ? event : undefined,
+    };
     this.engine.ran.emit(entry);
     this.options.onRun?.(entry);
   }
@@ -408,16 +430,11 @@ export class HookSession implements Session {
   private tell(note: Note, remindsLater = false): boolean {
     if (note.once !== undefined && !addIfNew(this.told, note.once)) return false;
     if (remindsLater && note.kind === 'reminder') this.reminders.push(note.text);
-    if (note.rule)
-      this.emit({
-        hookId: note.rule.id,
-        at: Date.now(),
-        tool: note.rule.tool,
-        result: note.kind === 'block' ? 'blocked' : 'asked',
-        exitCode: null,
-        ms: 0,
-        detail: note.text,
-      });
+    if (note.rule) {
+      const { id: hookId, text: command, event } = note.rule;
+      const result = note.kind === 'block' ? 'blocked' : 'asked';
+      this.emit({ hookId, command, at: Date.now(), result, exitCode: null, ms: 0, detail: note.text }, event);
+    }
     this.options.onNotice?.(noticeOf(note));
     return true;
   }
@@ -432,4 +449,15 @@ export class HookSession implements Session {
   private get settings(): Settings {
     return this.engine.gate().decisions.settings;
   }
+}
+
+function detailOf({ cause, reason, warnings }: Answer): string | undefined {
+  return cause ?? (reason || warnings[0]);
+}
+
+function summaryOfRun({ result, failure, reason, warnings }: Answer): string | undefined {
+  if (failure) return failure;
+  return reason
+    ? `It ${result === 'halted' ? 'asked to stop' : result}: ${reason}`
+    : warnings[0] && `It ran, with a warning. ${warnings[0]}`;
 }

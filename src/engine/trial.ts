@@ -1,4 +1,4 @@
-import type { HookEvent } from '../api';
+import type { Decision, HookEvent } from '../api';
 import { kindOf } from '../hooks/events';
 import type { Hook } from '../hooks/hook';
 import { isMatch, type Match } from '../hooks/match/trigger';
@@ -11,13 +11,12 @@ import type { Engine } from './engine';
 import { notesOf } from './fold';
 import type { Note } from './plan';
 import { allowCounts, DOUBTFUL_ALLOW } from './run';
-
-const TEST_AGENT = 'Test';
+import { CASE_OPTIONS } from './verdict';
 
 export interface Trial {
   match: Match;
   /** Absent if the hook does not apply to the event. */
-  run?: { stdin: string; result: JobResult; effects: string[] };
+  run?: { stdin: string; result: JobResult; effects: string[]; decision: Decision };
 }
 
 interface TrialOptions {
@@ -38,9 +37,8 @@ export async function tryHook(
   if (given.hook_event_name !== hook.event)
     throw new Error(`This hook runs on ${hook.event}, not on ${given.hook_event_name}.`);
   const session = engine.session({
-    agent: TEST_AGENT,
+    ...CASE_OPTIONS,
     folder: options.folder,
-    test: true,
     singleEvent: true,
   });
   const { event, hooks } = await session.planAfresh(given, [placed.group]);
@@ -69,7 +67,7 @@ export async function tryHook(
       result.end === 'cancelled'
         ? ['Cancelled.']
         : effectsOf(hook, answer, allowCounts(placed, event, session.chat));
-    return { match, run: { stdin, result, effects } };
+    return { match, run: { stdin, result, effects, decision: answer.decision } };
   } finally {
     await session.files.remove();
   }

@@ -2,10 +2,10 @@ import { Signal } from '../base/signal';
 import type { EventTrace } from '../engine/engine';
 import { isToolEvent } from '../hooks/events';
 
-const MAX_TRACES = 30;
+const MAX_TRACES = 300;
 const MAX_NAMES = 200;
 
-/** The events that have reached this window lately. Kept in memory only, and without their input. */
+/** The latest events of this window's folders, from every agent. */
 export class RecentEvents {
   readonly changed = new Signal();
   /** Newest first. */
@@ -16,7 +16,10 @@ export class RecentEvents {
   readonly tools = new Set<string>();
 
   add(trace: EventTrace): void {
-    this.traces = [trace, ...this.traces].sort((a, b) => b.at - a.at).slice(0, MAX_TRACES);
+    const place = this.traces.findIndex(({ at }) => at <= trace.at);
+    if (this.traces.some(({ id }) => id === trace.id)) return;
+    this.traces.splice(place < 0 ? this.traces.length : place, 0, trace);
+    this.traces.splice(MAX_TRACES);
     this.events.add(trace.event);
     if (this.agents.size < MAX_NAMES && trace.at >= (this.agents.get(trace.agent)?.at ?? 0))
       this.agents.set(trace.agent, trace);

@@ -1,9 +1,6 @@
 import * as v from 'valibot';
 import { Signal } from '../base/signal';
-import { cut, visibleLine, visibleText } from '../base/text';
 import { isRecord, memoize, type Slot, uniqueBy } from '../base/values';
-import type { Run } from '../engine/engine';
-import { redactOutput } from '../hooks/redact';
 import { isUneventful, type StoredRun, storedRun } from './runs';
 
 const FORMAT = 1;
@@ -48,9 +45,17 @@ export class RunLog {
     return this.byHook.get(hookId) ?? [];
   }
 
-  add(run: StoredRun): void {
+  /** When the newest run began. */
+  get latest(): number {
     this.load();
-    if (run.at >= this.clearedAt(run.hookId)) this.insert(run);
+    return [...this.byHook.values()].reduce((latest, [run]) => Math.max(latest, run?.at ?? 0), 0);
+  }
+
+  add({ id, hookId, at, agent, tool, result, exitCode, ms, detail, test }: StoredRun): void {
+    this.load();
+    // What else the journal knows of a run would only take room here.
+    if (at >= this.clearedAt(hookId))
+      this.insert({ id, hookId, at, agent, tool, result, exitCode, ms, detail, test });
     this.saveSoon();
   }
 
@@ -148,19 +153,4 @@ function latestClearings({
     .sort(([, a], [, b]) => b - a)
     .slice(0, MAX_CLEARINGS);
   return { ...Object.fromEntries(latest), [EVERY_HOOK]: all };
-}
-
-const MAX_DETAIL_CHARS = 1000;
-
-/** Makes a run safe to keep and to show: redacted, bounded, and with nothing invisible in it. */
-export function toStoredRun({ agent, tool, detail, ...run }: Run): StoredRun {
-  return {
-    ...run,
-    id: Math.random().toString(36).slice(2, 12),
-    agent: cut(visibleLine(agent), 60),
-    tool: tool && cut(visibleLine(tool), 100),
-    detail: detail
-      ? cut(visibleText(redactOutput(detail.slice(0, MAX_DETAIL_CHARS * 8))), MAX_DETAIL_CHARS)
-      : undefined,
-  };
 }

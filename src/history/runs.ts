@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { RunResult } from '../api';
 
-const RESULTS = [
+export const RESULTS = [
   'ran',
   'reminded',
   'blocked',
@@ -29,8 +29,14 @@ export const storedRun = v.object({
 
 export type StoredRun = v.InferOutput<typeof storedRun>;
 
-export function isFailure({ result }: StoredRun): boolean {
+export function isFailure({ result }: Pick<StoredRun, 'result'>): boolean {
   return result === 'failed' || result === 'could-not-run' || result === 'timed-out';
+}
+
+/** Whether a hook with these runs, newest first, failed the last time. A test can only show that it works again. */
+export function isFailing(runs: readonly StoredRun[]): boolean {
+  const last = runs.find((run) => run.result !== 'cancelled' && !(run.test && isFailure(run)));
+  return last !== undefined && isFailure(last);
 }
 
 /** Such runs are the first to go when room is short. */
@@ -55,4 +61,9 @@ export function endingOf({ result, exitCode, detail = '' }: StoredRun): string {
 /** The short facts that follow a run's ending. */
 export function runFacts({ tool, agent, ms, exitCode }: StoredRun): string[] {
   return [...(tool ? [tool] : []), agent, `${ms} ms`, ...(exitCode === null ? [] : [`exit ${exitCode}`])];
+}
+
+/** How often a hook has got in the way. */
+export function noiseOf({ blocked, asked, failed }: Record<'blocked' | 'asked' | 'failed', number>): number {
+  return blocked + asked + failed;
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import PQueue from 'p-queue';
 import * as v from 'valibot';
 import { Blobs } from '../base/blobs';
-import { readIfPresent, sweepBeside, writePrivate } from '../base/files';
+import { decodeText, readIfPresent, sweepBeside, writePrivate } from '../base/files';
 import { hash } from '../base/hash';
 import { withLock } from '../base/lock';
 import { Signal } from '../base/signal';
@@ -31,6 +31,7 @@ const version = v.object({
   /** Null if the content cannot be loaded. */
   hookCount: v.nullable(v.number()),
   origin: v.picklist(Object.keys(ORIGINS) as Origin[]),
+  /** Set while a later autosave may take its place. */
   autosave: v.optional(v.boolean()),
 });
 
@@ -73,6 +74,15 @@ export class Versions {
       const bytes = await readIfPresent(file);
       const versions = await this.keep(file, bytes, undefined, autosave);
       return versions.map((version, index) => ({ ...version, current: index === 0 && bytes !== undefined }));
+    });
+  }
+
+  /** The version with this text was trusted or has run, so no later autosave takes its place. */
+  markUsed(file: string, text: string): Promise<void> {
+    return this.exclusively(file, async () => {
+      const [newest, ...older] = await this.keep(file, await readIfPresent(file));
+      if (newest?.autosave && decodeText(await this.contentOf(file, newest)) === text)
+        await writeIndex(this.indexOf(file), [{ ...newest, autosave: undefined }, ...older]);
     });
   }
 

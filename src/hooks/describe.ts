@@ -1,11 +1,13 @@
 // A hook in words, for every surface that lists one.
 import { visibleLine } from '../base/text';
+import { isToolEvent } from './events';
 import { commandLine, type Hook, type Trigger } from './hook';
 import { DEFAULT_TIMEOUT_MS } from './limits';
 import { redactCommand, redactOutput } from './redact';
 
-export function matcherLabel({ matcher }: Pick<Trigger, 'matcher'>): string {
-  return matcher === '' || matcher === '*' ? 'every call' : matcher;
+export function matcherLabel({ event, matcher }: Pick<Trigger, 'event' | 'matcher'>): string {
+  if (matcher !== '' && matcher !== '*') return matcher;
+  return isToolEvent(event) ? 'every call' : 'every time';
 }
 
 export function hookLine(hook: Hook): string {

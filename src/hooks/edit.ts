@@ -50,12 +50,20 @@ export function changeHook(text: string, hook: Hook, { event = hook.event, ...ch
     });
   }
 
-  const edits = Object.entries(handler).map(([key, value]): [Node, string, unknown] => [
-    hook.nodes.handler,
-    key,
-    value,
-  ]);
-  if (matcher !== hook.matcher) edits.push([entryOf(hook), 'matcher', matcher || undefined]);
+  return changeGroup(text, [hook], { ...handler, matcher });
+}
+
+/** Changes hooks that make up one group, where they stand. */
+export function changeGroup(text: string, hooks: Hook[], { matcher, ...handler }: HookFields): string {
+  // From the end, so that no edit moves an object that is still to be edited.
+  const edits = hooks
+    .toReversed()
+    .flatMap(({ nodes }) =>
+      Object.entries(handler).map(([key, value]): [Node, string, unknown] => [nodes.handler, key, value]),
+    );
+  const [first] = hooks;
+  if (first && matcher !== undefined && matcher !== first.matcher)
+    edits.push([entryOf(first), 'matcher', matcher || undefined]);
   // Each edit moves what follows it, so the object is looked up again by where it starts, which stays put.
   return edits.reduce((edited, [object, key, value]) => {
     const now = findAgain(edited, object);

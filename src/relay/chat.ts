@@ -1,16 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { quietly } from '../base/errors';
+import { namesIn } from '../base/files';
 import { hash } from '../base/hash';
 import type { Marks } from '../base/values';
 import { type Places, statePath } from '../hooks/places';
@@ -89,8 +81,4 @@ export class RelayedChat {
       add: (item) => this.set(`${kind}-${hash(item)}`, ''),
     };
   }
-}
-
-function namesIn(folder: string): string[] {
-  return quietly(() => readdirSync(folder)) ?? [];
 }

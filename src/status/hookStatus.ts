@@ -113,18 +113,15 @@ const REASONS: Record<Reason, (placed: PlacedHook) => HookStatus & { atEvent: st
     badge: 'No connected agent has this tool',
     atEvent: 'No agent has its tool.',
   }),
-  matcher: ({ hook }) => ({ state: 'active', atEvent: `Its matcher ${hook.matcher} does not fit` }),
-  if: ({ hook }) => ({
-    state: 'active',
-    atEvent: `Its "if" ${hook.condition?.text} does not fit this call.`,
-  }),
+  matcher: () => ({ state: 'active', atEvent: 'Its matcher did not fit.' }),
+  if: () => ({ state: 'active', atEvent: 'Its "if" did not fit this call.' }),
   'left-to-agent': () => ({
     state: 'active',
     atEvent: 'It was left to the agent, which runs this file by itself.',
   }),
   duplicate: () => ({ state: 'active', atEvent: 'An identical hook ran in its place.' }),
   cancelled: () => ({ state: 'active', atEvent: 'The chat was cancelled first.' }),
-  ran: () => ({ state: 'active', atEvent: 'It ran. Its result is under Recent runs.' }),
+  ran: () => ({ state: 'active', atEvent: 'It ran.' }),
 };
 
 export function statusFrom({
@@ -186,19 +183,30 @@ export function explain(
   gate: Gate,
   problems: readonly Problem[],
 ): (placed: PlacedHook) => string {
-  const recorded = new Map(trace.hooks);
+  const recorded = new Map(trace.hooks.map(([id, ...fate]) => [id, fate]));
   const errorIn = errorFinder(problems);
   return (placed) => {
     const { group, hook } = placed;
-    const reason = isFired(hook.event) ? recorded.get(gate.idOf(placed)) : 'not-fired';
+    const [reason, detail] = isFired(hook.event)
+      ? (recorded.get(gate.idOf(placed)) ?? [])
+      : (['not-fired'] as const);
     if (!reason && hook.event !== trace.event) return `No event reached it: it runs on ${hook.event}.`;
     if (!reason && limitedTo(group)?.every((folder) => folder !== trace.folder))
       return 'No event reached it: the chat was in another folder.';
     if (!reason) return 'It was not loaded yet when this event happened.';
 
-    const error = reason === 'matcher' || reason === 'if' ? errorIn(hook) : undefined;
+    if (detail === undefined) return REASONS[reason](placed).atEvent;
+    if (reason === 'ran') return detail;
+
+    // Today's problems say nothing about a matcher that has been edited since.
+    const isAsThen = detail === (reason === 'if' ? hook.condition?.text : hook.matcher);
+    const error = isAsThen ? errorIn(hook) : undefined;
     if (error) return `${REASONS.problem(placed).atEvent} ${error.message}`;
-    return REASONS[reason](placed).atEvent + (reason === 'matcher' ? ` ${trace.subject}.` : '');
+    const misfit =
+      reason === 'if'
+        ? `Its "if" ${detail} does not fit this call.`
+        : `Its matcher ${detail} does not fit ${trace.subject}.`;
+    return isAsThen ? misfit : `${misfit} It has been edited since.`;
   };
 }
 

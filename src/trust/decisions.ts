@@ -21,6 +21,7 @@ export interface Settings {
   watchScripts: boolean;
   shareTranscript: boolean;
   runTogether: boolean;
+  recordInputs: boolean;
 }
 
 export const MASTER_SWITCH = 'all';
@@ -34,6 +35,7 @@ export function readSettings(get: (name: keyof Settings) => unknown): Settings {
     watchScripts: get('watchScripts') !== false,
     shareTranscript: get('shareTranscript') === true,
     runTogether: get('runTogether') === true,
+    recordInputs: get('recordInputs') === true,
   };
 }
 

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { count, timeLabel } from '../base/text';
+import { getOrAdd } from '../base/values';
 import { Button, Disclosure, Icon, Link } from './controls';
 import { FileRow } from './FileRow';
 import { HookRow } from './HookRow';
@@ -19,8 +20,10 @@ export function Group({ group, hooks, state, filtering }: Props): VNode {
   const [expanded, setExpanded] = useState(!group.collapsed);
   return (
     <section class="group" aria-label={group.title}>
-      <h2>{group.title}</h2>
-      <p class="hint">{group.where}</p>
+      <div class="row">
+        <h2>{group.title}</h2>
+        <p class="hint">{group.where}</p>
+      </div>
       {group.trust && <TrustRow group={group} trust={group.trust} />}
       {group.transcript && <TranscriptRow groupKey={group.key} shared={group.transcript === 'shared'} />}
       {!filtering && (
@@ -37,21 +40,33 @@ export function Group({ group, hooks, state, filtering }: Props): VNode {
           </Disclosure>
         </p>
       )}
-      {(expanded || filtering || hooks.some(({ id }) => state.tests[id])) && hooks.length > 0 && (
-        <ul class="hooks">
-          {hooks.map((hook) => (
-            <HookRow
-              key={hook.id}
-              groupKey={group.key}
-              hook={hook}
-              runs={state.runs[hook.id]}
-              test={state.tests[hook.id]}
-            />
-          ))}
-        </ul>
-      )}
+      {(expanded || filtering || hooks.some(({ id }) => state.tests[id])) &&
+        [...byEvent(hooks)].map(([event, listed]) => (
+          <div key={event}>
+            <h3>{event === 'Rule' ? 'Rules' : event}</h3>
+            <ul class="hooks">
+              {listed.map((hook) => (
+                <HookRow
+                  key={hook.id}
+                  groupKey={group.key}
+                  hook={hook}
+                  runs={state.runs[hook.id]}
+                  test={state.tests[hook.id]}
+                />
+              ))}
+            </ul>
+          </div>
+        ))}
     </section>
   );
+}
+
+/** Rules first, as they are checked first. Each event's hooks stay in running order. */
+function byEvent(hooks: HookView[]): Map<string, HookView[]> {
+  const events = new Map<string, HookView[]>();
+  for (const hook of hooks.toSorted((a, b) => Number(b.event === 'Rule') - Number(a.event === 'Rule')))
+    getOrAdd(events, hook.event, () => []).push(hook);
+  return events;
 }
 
 function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNode {
@@ -62,8 +77,7 @@ function TrustRow({ group, trust }: { group: GroupView; trust: TrustView }): VNo
     <div class={`callout trust ${trusted ? '' : 'warning'}`}>
       <Icon name={trusted ? 'shield' : 'warning'} />
       <div class="callout-text">
-        <strong>{trust.label}</strong>
-        <p class="hint">{`${trust.hint} ${since}`}</p>
+        <strong>{trust.label}</strong> <span class="hint">{`${trust.hint} ${since}`}</span>
       </div>
       <div class="actions">
         {trust.reviewLabel && (

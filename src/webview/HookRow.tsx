@@ -1,16 +1,29 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { StoredRun } from '../history/runs';
 import { cut } from '../base/text';
-import { Badge, Disclosure, Link, Switch } from './controls';
+import { isFailing, type StoredRun } from '../history/runs';
+import { Badge, Icon, IconButton, type IconName, Link, Switch } from './controls';
 import { HookSummary } from './HookSummary';
-import { send } from './host';
+import { change, send } from './host';
 import type { HookView } from './protocol';
 import { Ending, Runs } from './Runs';
 import type { TestState } from './state';
 import { Test } from './Test';
 
-const TONES: Record<string, 'warning' | 'error' | undefined> = { withheld: 'warning', broken: 'error' };
+export type RowState = HookView['status']['state'] | 'failing';
+
+export const STATE_ICONS: Record<RowState, IconName> = {
+  active: 'check',
+  withheld: 'warning',
+  failing: 'error',
+  broken: 'error',
+  off: 'blocked',
+  idle: 'info',
+};
+
+export function rowStateOf({ status: { state } }: HookView, runs: StoredRun[] = []): RowState {
+  return state === 'active' && isFailing(runs) ? 'failing' : state;
+}
 
 interface Props {
   groupKey: string;
@@ -29,51 +42,72 @@ export function HookRow({ groupKey, hook, runs, test }: Props): VNode {
 
 function Row({ groupKey, hook, runs = [], test }: Props): VNode {
   const [open, setOpen] = useState(false);
-  const { id: hookId, status } = hook;
+  const { id: hookId, status, runBy } = hook;
   const value = useMemo(() => ({ on: hook.on === true }), [hook]);
-  // A test is open from when its sample arrives until the user closes it.
-  const [closedTest, setClosedTest] = useState<TestState>();
-  const testing = test !== undefined && test !== closedTest;
+  const state = rowStateOf(hook, runs);
   const [last] = runs;
-  const footer = (
-    <span class="hook-footer">
-      <Disclosure open={open} onClick={() => setOpen(!open)}>
-        Recent runs ({runs.length})
-      </Disclosure>
-      {hook.testable && (
-        <Disclosure
-          open={testing}
-          onClick={() => (testing ? setClosedTest(test) : send({ type: 'sample', hookId }))}
-        >
-          Test
-        </Disclosure>
-      )}
-      {last && !open && <Ending run={last} brief />}
-    </span>
-  );
+  const [, condition] = hook.options.find(([label]) => label === 'if') ?? [];
+  const tone = ({ withheld: 'warning', broken: 'error' } as Record<string, 'warning' | 'error'>)[state];
+  const toggleTest = (): void => {
+    send({ type: test ? 'cancelTest' : 'sample', hookId });
+    if (test) change({ type: 'closeTest', hookId });
+  };
+
   return (
-    <li class={`hook switchable ${status.state}`}>
-      {hook.on !== undefined && (
-        <Switch
-          value={value}
-          label={`${hook.event} hook ${cut(hook.command, 80)}`}
-          onChange={(on) => send({ type: 'switch', hookId, on })}
-        />
-      )}
-      <HookSummary hook={hook} footer={footer}>
-        {status.badge && <Badge tone={TONES[status.state]}>{status.badge}</Badge>}
-        {hook.runBy.map((agent) => (
-          <Badge>{agent}</Badge>
-        ))}
+    <li class={`hook listed ${state}`}>
+      <div class="line">
+        {hook.on === undefined ? (
+          <span class="no-switch">
+            <Icon name="shield" />
+          </span>
+        ) : (
+          <Switch
+            value={value}
+            label={`${hook.event} hook ${cut(hook.command, 80)}`}
+            onChange={(on) => send({ type: 'switch', hookId, on })}
+          />
+        )}
+        <button type="button" class="what disclosure" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <Icon name="chevron" />
+          <span class="trigger" title={condition ? `${hook.matcher}, if ${condition}` : hook.matcher}>
+            {condition ?? hook.matcher}
+          </span>
+          <code>{hook.command}</code>
+        </button>
+        {status.badge && <Badge tone={tone}>{status.badge}</Badge>}
+        {runBy[0] && (state !== 'active' || !last) && <Badge>{runBy[0]}</Badge>}
         {status.approvable && (
           <Link onClick={() => send({ type: 'review', groupKey })}>Review the change</Link>
         )}
-        <span class="hook-source">
-          <Link onClick={() => send({ type: 'openHook', hookId })}>{hook.source}</Link>
-        </span>
-      </HookSummary>
-      {testing && <Test hookId={hookId} test={test} />}
-      {open && <Runs hookId={hookId} runs={runs} />}
+        {last && !status.badge && <Ending run={last} brief />}
+        <IconButton
+          icon="history"
+          label={`Recent runs (${runs.length})`}
+          open={open}
+          onClick={() => setOpen(!open)}
+        >
+          {runs.length}
+        </IconButton>
+        {hook.testable ? (
+          <IconButton icon="play" label="Test" open={test !== undefined} onClick={toggleTest} />
+        ) : (
+          <span class="icon-button" />
+        )}
+      </div>
+      {open && (
+        <div class="details">
+          <HookSummary hook={hook}>
+            {runBy.map((agent) => (
+              <Badge>{agent}</Badge>
+            ))}
+            <span class="hook-source">
+              <Link onClick={() => send({ type: 'openHook', hookId })}>{hook.source}</Link>
+            </span>
+          </HookSummary>
+          <Runs hookId={hookId} runs={runs} />
+        </div>
+      )}
+      {test && <Test hookId={hookId} test={test} />}
     </li>
   );
 }

@@ -6,12 +6,10 @@ interface Props {
   hook: HookFacts;
   /** Goes beside the event. */
   children?: ComponentChildren;
-  /** Goes under the command, ahead of the facts. */
-  footer?: ComponentChildren;
 }
 
 /** What a hook is: when it runs, and what. */
-export function HookSummary({ hook, children, footer }: Props): VNode {
+export function HookSummary({ hook, children }: Props): VNode {
   const condition = hook.options.find(([label]) => label === 'if');
   return (
     <>
@@ -27,7 +25,6 @@ export function HookSummary({ hook, children, footer }: Props): VNode {
       </div>
       <code class="command">{hook.command}</code>
       <div class="facts">
-        {footer}
         {hook.risks.length > 0 && (
           <span class="risks with-icon">
             <Icon name="info" />

@@ -28,9 +28,12 @@ export function Runs({ hookId, runs }: { hookId: string; runs: StoredRun[] }): V
 
 export function Ending({ run, brief }: { run: StoredRun; brief?: boolean }): VNode {
   return (
-    <span class="ending with-icon">
+    <span
+      class="ending with-icon"
+      title={brief ? `${timeLabel(run.at)}: ${run.detail ?? endingOf(run)}` : undefined}
+    >
       <Icon name={iconOf(run)} />
-      <span>{brief ? `${cut(endingOf(run), 60)} · ${timeLabel(run.at)}` : endingOf(run)}</span>
+      <span>{brief ? cut(endingOf(run), 60) : endingOf(run)}</span>
     </span>
   );
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { Button } from './controls';
+import { Button, Link } from './controls';
 import { send } from './host';
 import type { TestState } from './state';
 
@@ -25,9 +25,14 @@ export function Test({ hookId, test }: { hookId: string; test: TestState }): VNo
           spellcheck={false}
         />
       </label>
-      <Button onClick={running ? () => send({ type: 'cancelTest', hookId }) : start}>
-        {running ? 'Cancel' : 'Run test'}
-      </Button>
+      <div class="row">
+        <Button onClick={running ? () => send({ type: 'cancelTest', hookId }) : start}>
+          {running ? 'Cancel' : 'Run test'}
+        </Button>
+        {!running && test.result?.savable && (
+          <Link onClick={() => send({ type: 'saveCase', hookId })}>Save as a case</Link>
+        )}
+      </div>
       <div class="test-result" role="status">
         {running ? <p>Running…</p> : test.result?.verdicts.map((verdict) => <p>{verdict}</p>)}
       </div>

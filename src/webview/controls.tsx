@@ -32,6 +32,28 @@ export function Disclosure({ open, onClick, children }: ActionProps & { open: bo
   );
 }
 
+/** One of several views or filters. */
+export function Choice({ chosen, onClick, children }: ActionProps & { chosen: boolean }): VNode {
+  return (
+    <button type="button" class="choice" aria-pressed={chosen} onClick={onClick}>
+      {children}
+    </button>
+  );
+}
+
+export function IconButton(
+  props: Partial<ActionProps> & { icon: IconName; label: string; open: boolean },
+): VNode {
+  const { icon, label, open, onClick, children } = props;
+  return (
+    <button type="button" class="icon-button" title={label} aria-expanded={open} onClick={onClick}>
+      <Icon name={icon} />
+      <span class="unseen">{label}</span>
+      <span aria-hidden="true">{children}</span>
+    </button>
+  );
+}
+
 interface SwitchProps {
   /** A new object sets the switch to its `on`, also after a change that failed. */
   value: { on: boolean };
@@ -53,7 +75,17 @@ export function Switch({ value, label, onChange }: SwitchProps): VNode {
 }
 
 export type IconName =
-  'chevron' | 'check' | 'warning' | 'error' | 'info' | 'blocked' | 'question' | 'shield' | 'file';
+  | 'chevron'
+  | 'check'
+  | 'warning'
+  | 'error'
+  | 'info'
+  | 'blocked'
+  | 'question'
+  | 'shield'
+  | 'file'
+  | 'history'
+  | 'play';
 
 export function Icon({ name }: { name: IconName }): VNode {
   return <span class={`icon icon-${name}`} aria-hidden="true" />;

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { toPanel, type ToHost, type ToPanel } from './protocol';
+import { type ToHost, toPanel } from './protocol';
+import type { Change } from './state';
 
 declare function acquireVsCodeApi(): { postMessage(message: ToHost): void };
 
@@ -9,7 +10,11 @@ export function send(message: ToHost): void {
   vscode.postMessage(message);
 }
 
-export function listen(receive: (message: ToPanel) => void): void {
+/** Changes the page's own state. */
+export let change: (made: Change) => void;
+
+export function listen(receive: (message: Change) => void): void {
+  change = receive;
   window.addEventListener('message', ({ origin, data }: MessageEvent<unknown>) => {
     if (origin === window.origin && v.is(toPanel, data)) receive(data);
   });

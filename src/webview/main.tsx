@@ -6,6 +6,7 @@ import './styles/base.css';
 import './styles/controls.css';
 import './styles/overview.css';
 import './styles/hooks.css';
+import './styles/activity.css';
 import './styles/review.css';
 
 let state = NO_STATE;

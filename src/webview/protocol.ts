@@ -109,10 +109,35 @@ const agentView = v.object({
   connection: v.optional(v.object({ connected: v.boolean(), terms: text })),
 });
 
+const tally = { runs: v.number(), blocked: v.number(), asked: v.number(), failed: v.number() };
+const tallies = { ...tally, series: v.array(v.object(tally)) };
+
+const activityView = v.object({
+  days: v.number(),
+  steps: v.array(v.number()),
+  agents: v.array(v.object({ name: text, ...tallies })),
+  hooks: v.array(
+    v.object({
+      id: text,
+      command: text,
+      event: optionalText,
+      ...tallies,
+      medianMs: v.number(),
+      p95Ms: v.number(),
+      totalMs: v.number(),
+    }),
+  ),
+  moreHooks: v.number(),
+});
+
 const version = { at: v.number(), hash: text };
 const versionView = v.object({ ...version, origin: text, facts: v.array(text), current: v.boolean() });
 
-const testResult = v.object({ verdicts: v.array(text), streams: v.array(v.tuple([text, text])) });
+const testResult = v.object({
+  verdicts: v.array(text),
+  streams: v.array(v.tuple([text, text])),
+  savable: v.optional(v.boolean()),
+});
 
 const fileChange = v.object({
   name: text,
@@ -148,7 +173,9 @@ export const toPanel = v.variant('type', [
   /** `hooks` has only those that are new or changed. */
   message('overview', { overview, hooks: v.array(hookView) }),
   /** `runs` has only the hooks whose runs changed. */
-  message('activity', { runs: v.record(text, v.array(storedRun)) }),
+  message('runs', { runs: v.record(text, v.array(storedRun)) }),
+  message('activity', { activity: activityView }),
+  message('showActivity', {}),
   message('agents', { agents: v.array(agentView) }),
   message('versions', { file: text, versions: v.array(versionView), failure: optionalText }),
   /** Opens a hook's test. */
@@ -178,6 +205,10 @@ export const toHost = v.variant('type', [
   message('sample', { hookId: text }),
   message('test', { hookId: text, event: text }),
   message('cancelTest', { hookId: text }),
+  message('saveCase', { hookId: text }),
+  /** Without days, the view has been left. */
+  message('activity', { days: v.optional(v.picklist([1, 7, 30])) }),
+  message('export', {}),
   message('why', {}),
   message('connect', { agent: text, on: v.boolean() }),
   message('rescan', {}),
@@ -186,6 +217,7 @@ export const toHost = v.variant('type', [
 export type ToPanel = v.InferOutput<typeof toPanel>;
 export type ToHost = v.InferOutput<typeof toHost>;
 export type Overview = v.InferOutput<typeof overview>;
+export type ActivityView = v.InferOutput<typeof activityView>;
 export type AgentView = v.InferOutput<typeof agentView>;
 export type GroupView = v.InferOutput<typeof groupView>;
 export type NativeView = v.InferOutput<typeof nativeView>;

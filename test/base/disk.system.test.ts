@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { Journal } from '../../src/history/journal';
 import { promisify } from 'node:util';
 import { program } from '../support/program';
 import { scratchDir } from '../support/scratch';
@@ -18,6 +19,8 @@ async function setUp() {
   world.write('.hookline/hooks.json', hooksFile('PreToolUse', ': project'));
   await world.trust();
   await world.kept();
+  const run = { id: 'earlier', hookId: 'a', at: Date.now(), agent: 'a', result: 'ran', ms: 1 };
+  new Journal(world.places).add(folder, { runs: [run], traces: [] });
   await world.dispose();
 
   const work = async (mounts: string[], ...args: string[]) => {
@@ -40,6 +43,7 @@ describe('a disk that fails', () => {
       assert.ok([text, `${text}//${report.large}`].includes(report.text), 'the hooks file is whole');
       assert.equal(report.ends.write === 'done', report.text !== text, 'a failure means no change');
       assert.equal(report.kept.at(-1), text);
+      assert.deepEqual(report.runs, report.ends.post === 'done' ? ['earlier', 'a'] : ['earlier']);
       assert.ok(Object.values(report.ends).includes('ENOSPC'));
       assert.deepEqual([report.before, report.after], [[': personal', ': project'], [': personal']]);
       assert.deepEqual(

@@ -6,7 +6,6 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync } from 'no
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { Inbox } from '../../src/history/inbox';
 import { hash } from '../../src/base/hash';
 import { statePath } from '../../src/hooks/places';
 import { hookChanges } from '../../src/status/changes';
@@ -191,19 +190,5 @@ describe('spoilt state', () => {
     await world.trust();
     await approve();
     assert.ok(await world.approvals.blobs.get(listing));
-  });
-
-  it("drops a damaged batch, leaves a newer Hookline's, and delivers the rest", async () => {
-    const { places, folder } = createWorld();
-    const inbox = new Inbox(places, folder);
-    const dir = statePath(places, 'inbox', hash(folder));
-    inbox.post({ runs: [], traces: [] });
-    const damaged = [write(dir, '1.json', '{"format": 1, "ru'), write(dir, '2.json', { format: 1, runs: 7 })];
-    write(dir, '3.json', { format: 2 });
-    const delivered = [];
-    for (const now of [0, 60_000])
-      await inbox.collect(async (batches) => void delivered.push(...batches), now);
-    assert.equal(delivered.length, 1);
-    assert.deepEqual([damaged.some(existsSync), readdirSync(dir)], [false, ['3.json']]);
   });
 });

@@ -7,10 +7,15 @@ import { answering, bash, createWorld, hooksFile } from '../support/world';
 
 function trial(world, kind, { event = undefined, approve = async () => false } = {}) {
   const [placed] = world.hooks(kind);
-  return tryHook(world.engine, placed, event ?? sampleEventFor(placed.hook, world.folder), {
-    folder: world.folder,
-    approve,
-  });
+  return tryHook(
+    world.engine,
+    placed,
+    event ?? sampleEventFor(placed.hook, { cwd: world.folder, home: world.home }),
+    {
+      folder: world.folder,
+      approve,
+    },
+  );
 }
 
 describe('testing a hook', () => {
@@ -44,6 +49,27 @@ describe('testing a hook', () => {
     });
   }
 
+  for (const trigger of [
+    ...[
+      'Bash(git * main)',
+      'Bash(npm run test:*)',
+      'Bash(* --force)',
+      'Read(~/.ssh/**)',
+      'Read(//etc/**)',
+    ].map((text) => ({ if: text })),
+    ...['Edit(/src/**/*.{ts,js})', 'Write(docs/)', 'WebFetch(domain:*.example.org)', 'mcp__github'].map(
+      (text) => ({ if: text }),
+    ),
+    ...['mcp__github__.*', 'mcp__.*', 'mcp__(a|b)__delete_\\w+', '^Notebook.*$'].map((matcher) => ({
+      matcher,
+    })),
+  ])
+    it(`gives a sample that fits ${Object.values(trigger)}`, async () => {
+      const world = createWorld();
+      world.personal(hooksFile('PreToolUse', { ...trigger, command: 'exit 2' }));
+      assert.equal((await trial(world, 'personal')).run?.decision, 'block');
+    });
+
   it('does not run a hook that does not apply, or with "Run hooks" off', async () => {
     const world = createWorld();
     world.personal(hooksFile('PreToolUse', { if: 'Bash(git *)', command: 'touch ran' }));
@@ -70,6 +96,6 @@ describe('testing a hook', () => {
 
 describe('the JSON schema', () => {
   it('offers the events that Hookline fires', () => {
-    assert.deepEqual(Object.keys(schema.properties.hooks.properties), EVENTS);
+    assert.deepEqual(Object.keys(schema.properties.hooks.properties).sort(), EVENTS.toSorted());
   });
 });

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import path from 'node:path';
 import { hash } from '../../src/base/hash';
+import { toStoredRun } from '../../src/history/entries';
 import { ownFile, OwnFiles } from '../../src/history/ownFiles';
-import { MAX_LOG_BYTES, RunLog, toStoredRun } from '../../src/history/runLog';
+import { MAX_LOG_BYTES, RunLog } from '../../src/history/runLog';
 import { Versions } from '../../src/history/versions';
 import { findPlaces } from '../../src/hooks/places';
 import { cleanEnv, scratchDir, write } from '../support/scratch';
@@ -16,6 +17,7 @@ function setUp() {
   fs.mkdirSync(path.dirname(own.path));
   return {
     ...{ folder, storage, own, versions, dirty },
+    versions,
     files: new OwnFiles(places, versions, (file) => dirty.has(file)),
     index: path.join(storage, hash(own.path), 'index.json'),
     edit: (content, autosave = false) => (
@@ -52,6 +54,14 @@ describe('file versions', () => {
     assert.deepEqual(await kept(), ['outside c', 'first a']);
     await edit('a', true);
     assert.deepEqual(await kept(), ['first a']);
+  });
+
+  it('keeps an autosaved version that was in use', async () => {
+    const { own, versions, edit, kept } = setUp();
+    for (const text of ['a', 'works']) await edit(text, true);
+    await versions.markUsed(own.path, 'works');
+    for (const text of ['b', 'broken']) await edit(text, true);
+    assert.deepEqual(await kept(), ['outside broken', 'outside works', 'first a']);
   });
 
   it('restores bytes through a chain of links, and keeps the mode', async () => {
@@ -126,7 +136,7 @@ describe('file versions', () => {
 
 describe('the run log', () => {
   const run = (hookId, at, fields = {}) =>
-    toStoredRun({ hookId, at, agent: 'test', result: 'ran', exitCode: 0, ms: 1, ...fields });
+    toStoredRun({ hookId, at, agent: 'test', session: 's', result: 'ran', exitCode: 0, ms: 1, ...fields });
   const times = (log, hookId) => log.runsOf(hookId).map(({ at }) => at);
 
   it("keeps each hook's last twenty over a reload", async () => {

@@ -154,6 +154,14 @@ describe('checking hooks', () => {
     });
   }
 
+  it("repairs a group's matcher for all its hooks, where they stand", () => {
+    const hooks = ['ls', 'pwd'].map((command) => ({ type: 'command', command }));
+    const [{ fix }] = check(JSON.stringify({ hooks: { PreToolUse: [{ matcher: 'Bash(git *)', hooks }] } }));
+    assert.deepEqual(JSON.parse(fix.apply()).hooks.PreToolUse, [
+      { matcher: 'Bash', hooks: hooks.map((hook) => ({ ...hook, if: 'Bash(git *)' })) },
+    ]);
+  });
+
   const correct: [string, object?][] = [
     ...[600, 1800, 3600, 36000].map((timeout): [string] => [fileOf({ timeout })]),
     ...['Edit|Write|MultiEdit', 'mcp__.*', '^(Edit|Write)$', 'Notebook.*', 'Task', 'bash'].map(

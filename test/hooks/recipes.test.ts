@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { problemsOf } from '../../src/hooks/checks/problems';
+import { cliJson } from '../support/cli';
 import { ROOT, scratchDir, write } from '../support/scratch';
 import { bash, createWorld } from '../support/world';
 
@@ -33,6 +34,17 @@ describe('the recipes', () => {
       assert.deepEqual(problemsOf(group(), { folders: [folder], home, shareTranscript: false }), [], name);
     }
   });
+
+  for (const name of readdirSync(RECIPES).filter((one) => one !== 'README.md'))
+    it(`${name} passes its own cases, harmless ones among them`, async () => {
+      const world = await using(name);
+ world.write('package.json', { scripts: { test: 'exit 0' } });
+ world.write('.npmrc', 'update-notifier=false\n');
+ await world.trust();
+ const { code, cases } = await cliJson(world, ['test']);
+      assert.deepEqual([code, cases.filter(({ passed }) => !passed)], [0, []]);
+      assert.ok(cases.some(({ expected }) => expected === 'proceed'));
+    });
 
   it('start no shell, so that they work on Windows', async () => {
     for (const name of ['format-on-edit', 'test-before-stop', 'git-context'])

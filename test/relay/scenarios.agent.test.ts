@@ -116,7 +116,7 @@ for (const agent of REAL_AGENTS) {
       const { done, seen } = await attempts(world);
       assert.deepEqual(done, []);
       assert.match(seen, /NO_KEYS.*NO_SHELL/);
-      const runs = await world.recordedRuns();
+      const runs = world.recordedRuns();
       assert.ok(runs.some((run) => run.agent === agent.name && run.detail === 'NO_SHELL'));
     });
 
@@ -342,7 +342,7 @@ for (const agent of REAL_AGENTS) {
           undefined,
           undefined,
         ]);
-        assert.equal((await world.recordedRuns()).length > 0, isRelayed);
+        assert.equal(world.recordedRuns().length > 0, isRelayed);
         assert.equal(world.read('log'), 'Read|Write|Edit\nRead|Write|Edit\nBash\n');
         assert.deepEqual(
           seen.match(/MARK7|AGAIN7/g).filter((word, at, all) => word === 'MARK7' || all.indexOf(word) === at),

@@ -1,7 +1,7 @@
 // Works on a disk that fails, and prints what came of it. A test starts it inside a mount namespace.
 import { cpSync, readFileSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { Inbox } from '../../src/history/inbox';
+import { Journal } from '../../src/history/journal';
 import { storedWorld, treeOf } from './storedWorld';
 
 const [disk, original, freePages] = process.argv.slice(2);
@@ -27,13 +27,21 @@ async function main() {
 
   const before = await commandsRun();
   const large = 'x'.repeat(3 * PAGE);
-  const run = { id: 'a', hookId: 'a', at: 1, agent: large, result: 'ran', exitCode: 0, ms: 1 } as const;
+  const run = {
+    id: 'a',
+    hookId: 'a',
+    at: Date.now(),
+    agent: large,
+    result: 'ran',
+    exitCode: 0,
+    ms: 1,
+  } as const;
   const ends = {
     write: await attempt(() =>
       world.files.write(world.own, 'chat', (old) => Buffer.from(`${old}//${large}`)),
     ),
     decide: await attempt(() => world.store.decide({ switches: { [large]: false } })),
-    post: await attempt(() => new Inbox(world.places, world.folder).post({ runs: [run], traces: [] })),
+    post: await attempt(() => new Journal(world.places).add(world.folder, { runs: [run], traces: [] })),
     revoke: await attempt(() => world.approvals.revoke(world.group().key)),
   };
   const after = await commandsRun();
@@ -45,6 +53,7 @@ async function main() {
     ...{ before, after, ends, large },
     fault: next.store.current().fault,
     text: readFileSync(world.own.path, 'utf8'),
+    runs: next.recordedRuns().map(({ id }) => id),
     kept: original && (await next.kept()),
     tree: treeOf(disk),
   };

@@ -3,8 +3,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { Inbox } from '../../src/history/inbox';
-import { RunLog, toStoredRun } from '../../src/history/runLog';
+import { toStoredRun } from '../../src/history/entries';
+import { Journal } from '../../src/history/journal';
+import { RunLog } from '../../src/history/runLog';
 import { scratchDir, write } from './scratch';
 import { fileSlot, storedWorld, treeOf } from './storedWorld';
 import { bash, hooksFile } from './world';
@@ -24,7 +25,7 @@ function placeholders(root: string) {
 function windowIn(root: string) {
   const world = storedWorld(path.join(root, 'home'), path.join(root, 'project'));
   const runLog = new RunLog(fileSlot(path.join(world.home, 'workspace.json')));
-  return Object.assign(world, { runLog, inbox: new Inbox(world.places, world.folder) });
+  return Object.assign(world, { runLog, journal: new Journal(world.places) });
 }
 
 /** A window on a scratch copy of the record in `fixture`. */
@@ -67,7 +68,7 @@ async function record(fixture: string) {
   runLog.clear('cleared');
   batch.runs.forEach((run) => runLog.add(run));
   await runLog.save();
-  world.inbox.post(batch);
+  world.journal.add(world.folder, batch);
   await world.runner.dispose();
 
   const stored = treeOf(root)

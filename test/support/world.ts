@@ -1,8 +1,8 @@
-import { Inbox } from '../../src/history/inbox';
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Engine } from '../../src/engine/engine';
+import { Journal } from '../../src/history/journal';
 import { findPlaces } from '../../src/hooks/places';
 import { hooksOf } from '../../src/hooks/sources/group';
 import { HelperRunner } from '../../src/process/helperRunner';
@@ -90,13 +90,7 @@ export function createWorld({
     session: (options = {}) => world.unstarted(options).start(),
     fire: (event: object = bash(), options = {}) => world.unstarted(options).fire(event),
     /** The runs that the command line and the relay have recorded. */
-    async recordedRuns() {
-      const runs = [];
-      await new Inbox(places, folder).collect(
-        async (batches) => void runs.push(...batches.flatMap((batch) => batch.runs)),
-      );
-      return runs;
-    },
+    recordedRuns: () => [...new Journal(places).runs([folder])].flat().sort((a, b) => a.at - b.at),
     dispose: () => runner.dispose().then(() => store.reconcile().catch(() => undefined)),
   };
   worlds.push(world);

@@ -54,18 +54,21 @@ for (const format of [1, 2])
       assert.match(lines[0].text, /Bash\(rm \*\)/);
     });
 
-    it("keeps each hook's runs, and delivers the inbox", async () => {
+    it("keeps each hook's runs, and moves the inbox into the journal", async () => {
       const world = await open();
       const runs = world.hooks().map((placed) => world.runLog.runsOf(world.engine.gate().idOf(placed)));
       assert.deepEqual(
         runs.map((list) => list.map(endingOf)),
         [['Ran'], [], ['Blocked: no']],
       );
-      const batches = [];
-      await world.inbox.collect(async (arrived) => void batches.push(...arrived));
-      assert.deepEqual(batches[0].runs.slice(1), runs.flat());
+      const batches = [...world.journal.follower(() => 0)([world.folder])];
+      for (const run of runs.flat())
+        assert.deepEqual(
+          batches.flatMap((batch) => batch.runs).find(({ id }) => id === run.id),
+          run,
+        );
       assert.deepEqual(
-        batches[0].traces[0].hooks.map(([, reason]) => reason),
+        batches.flatMap(({ traces }) => traces)[0].hooks.map(([, reason]) => reason),
         ['ran', 'untrusted', 'ran', 'switch', 'ran'],
       );
     });

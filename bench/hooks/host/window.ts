@@ -1,5 +1,6 @@
+import { toStoredRun } from '../../../src/history/entries';
 import { RecentEvents } from '../../../src/history/recentEvents';
-import { RunLog, toStoredRun } from '../../../src/history/runLog';
+import { RunLog } from '../../../src/history/runLog';
 import { createWorld, memorySlot } from '../../../test/support/world';
 
 /** A chat in a trusted folder, with the listeners that the editor adds. */

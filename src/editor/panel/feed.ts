@@ -6,10 +6,12 @@ import { visibleLine } from '../../base/text';
 import type { AgentView, ToPanel } from '../../webview/protocol';
 import type { HookFiles } from '../hookFiles';
 import type { Services } from '../services';
+import { activityOver } from './activity';
 import { agentsView } from './agentsView';
 import { overviewOf } from './overview';
 
 const BATCH_MS = 30;
+const ACTIVITY_EVERY_MS = 1000;
 const AGENTS_EVERY_MS = 2000;
 
 /** Keeps one loaded page up to date, sending only what has changed. */
@@ -19,6 +21,8 @@ export class Feed implements vscode.Disposable {
   private readonly openHistories = new Set<string>();
   private sentAgents?: AgentView[];
   private overviews = 0;
+  private days?: number;
+  private refresh?: NodeJS.Timeout;
   private batch?: NodeJS.Timeout;
   private readonly subscriptions: vscode.Disposable;
 
@@ -27,19 +31,22 @@ export class Feed implements vscode.Disposable {
     private readonly files: HookFiles,
     private readonly post: (message: ToPanel) => void,
   ) {
-    const { catalog, runLog, recentEvents, versions } = services;
+    const { catalog, runLog, recentEvents, versions, journaling } = services;
     // An agent's event that no hook listens for is announced by nothing else.
     const timer = setInterval(() => this.sendAgents(), AGENTS_EVERY_MS);
     this.subscriptions = vscode.Disposable.from(
       { dispose: () => clearInterval(timer) },
       catalog.changed.on(() => this.sendOverview()),
-      recentEvents.changed.on(() => this.sendActivitySoon()),
+      recentEvents.changed.on(() => this.sendRunsSoon()),
+      journaling.changed.on(
+        () => (this.refresh ??= setTimeout(() => void this.sendActivity(this.days), ACTIVITY_EVERY_MS)),
+      ),
       versions.changed.on((file) => {
         if (this.openHistories.has(file)) void this.sendVersions(file);
       }),
       runLog.changed.on((hookId) => {
         this.changedRuns.add(hookId);
-        this.sendActivitySoon();
+        this.sendRunsSoon();
       }),
     );
     this.sendOverview();
@@ -61,8 +68,16 @@ export class Feed implements vscode.Disposable {
     for (const { id } of changed) if (!before.has(id)) this.changedRuns.add(id);
     this.post({ type: 'overview', overview, hooks: changed });
     yield;
-    this.sendActivity();
+    this.sendRuns();
     for (const file of this.openHistories) void this.sendVersions(file);
+  }
+
+  /** Sends the figures of that many days, and keeps them up to date. Without `days`, stops. */
+  async sendActivity(days: number | undefined): Promise<void> {
+    clearTimeout(this.refresh);
+    [this.days, this.refresh] = [days, undefined];
+    const activity = days === undefined ? undefined : await activityOver(days, this.services);
+    if (activity && this.days === days) this.post({ type: 'activity', activity });
   }
 
   async sendVersions(file: string): Promise<void> {
@@ -76,6 +91,7 @@ export class Feed implements vscode.Disposable {
 
   dispose(): void {
     this.overviews++;
+    clearTimeout(this.refresh);
     clearTimeout(this.batch);
     this.subscriptions.dispose();
   }
@@ -86,16 +102,16 @@ export class Feed implements vscode.Disposable {
     this.sentAgents = agents;
   }
 
-  private sendActivitySoon(): void {
-    this.batch ??= setTimeout(() => this.sendActivity(), BATCH_MS);
+  private sendRunsSoon(): void {
+    this.batch ??= setTimeout(() => this.sendRuns(), BATCH_MS);
   }
 
-  private sendActivity(): void {
+  private sendRuns(): void {
     const runs = Object.fromEntries([...this.changedRuns].map((id) => [id, this.services.runLog.runsOf(id)]));
     clearTimeout(this.batch);
     this.batch = undefined;
     this.changedRuns.clear();
-    this.post({ type: 'activity', runs });
+    this.post({ type: 'runs', runs });
     this.sendAgents();
   }
 }

@@ -15,6 +15,7 @@ import { attempt } from '../messages';
 import { choose, describeHook } from '../picker';
 import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
+import { exportActivity } from './activity';
 import { Feed } from './feed';
 import { reviewView } from './reviewView';
 import { Tests } from './tests';
@@ -29,8 +30,8 @@ export class Panel implements vscode.Disposable {
   private reviewing?: string;
   /** What the page shows of that group. */
   private shown?: Review;
-  /** A hook whose test is to open once the page has loaded. */
-  private toTest?: string;
+  /** What to show once the page has loaded. */
+  private whenLoaded?: () => void;
   private readonly tests: Tests;
   private readonly subscriptions: vscode.Disposable;
 
@@ -43,6 +44,9 @@ export class Panel implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       this.tests,
       vscode.commands.registerCommand('hookline.test', () => this.chooseTest()),
+      vscode.commands.registerCommand('hookline.showActivity', () =>
+        this.openWith(() => this.post({ type: 'showActivity' })),
+      ),
       flow.reviewWanted.on((groupKey) => this.open(groupKey)),
       vscode.commands.registerCommand('hookline.openSettings', () => this.open()),
     );
@@ -79,15 +83,13 @@ export class Panel implements vscode.Disposable {
       nothing: 'There are no hooks to test.',
     });
     if (!placed) return;
-    this.toTest = engine.gate().idOf(placed);
-    this.open();
-    this.openTest();
+    this.openWith(() => this.tests.offerSample(engine.gate().idOf(placed)));
   }
 
-  private openTest(): void {
-    if (!this.feed || this.toTest === undefined) return;
-    this.tests.offerSample(this.toTest);
-    this.toTest = undefined;
+  private openWith(show: () => void): void {
+    this.open();
+    if (this.feed) show();
+    else this.whenLoaded = show;
   }
 
   private adopt(panel: vscode.WebviewPanel): void {
@@ -143,7 +145,8 @@ export class Panel implements vscode.Disposable {
       case 'ready':
         this.feed?.dispose();
         this.feed = new Feed(this.services, files, this.post);
-        this.openTest();
+        this.whenLoaded?.();
+        this.whenLoaded = undefined;
         if (this.reviewing !== undefined) await this.review(this.reviewing);
         return;
       case 'review':
@@ -188,6 +191,12 @@ export class Panel implements vscode.Disposable {
       case 'connect':
         if (!AGENTS.some(({ name }) => name === message.agent)) return;
         return vscode.commands.executeCommand(connectionCommand(message.agent, message.on));
+      case 'saveCase':
+        return this.tests.save(message.hookId);
+      case 'activity':
+        return this.feed?.sendActivity(message.days);
+      case 'export':
+        return exportActivity(this.services);
       case 'why':
         return vscode.commands.executeCommand('hookline.why');
       case 'rescan':

@@ -1,15 +1,20 @@
+import { getNodeValue } from 'jsonc-parser';
 import * as vscode from 'vscode';
+import type { HookEvent } from '../../api';
 import { messageOf } from '../../base/errors';
 import { cut, visibleText } from '../../base/text';
 import { sampleEventFor } from '../../engine/sample';
 import { type Trial, tryHook } from '../../engine/trial';
 import { entryOf } from '../../hooks/describe';
 import { parseEvent } from '../../hooks/events';
+import { Document } from '../../hooks/formats/document';
+import { jsonTree } from '../../hooks/formats/jsonTree';
 import { redactOutput } from '../../hooks/redact';
 import type { PlacedHook } from '../../hooks/sources/group';
 import { limitedTo } from '../../status/workspace';
 import type { Hold } from '../../trust/gate';
 import type { TestResult, ToPanel } from '../../webview/protocol';
+import { saveCase } from '../cases';
 import { RESTRICTED } from '../messages';
 import type { Services } from '../services';
 
@@ -19,6 +24,7 @@ const MAX_APPROVABLE_CHARS = 3000;
 
 /** The panel's Test button. */
 export class Tests implements vscode.Disposable {
+  private readonly tried = new Map<string, () => Promise<void>>();
   private readonly running = new Map<string, AbortController>();
 
   constructor(
@@ -29,7 +35,8 @@ export class Tests implements vscode.Disposable {
   offerSample(hookId: string): void {
     const placed = this.services.catalog.hook(hookId);
     if (!placed) return;
-    const sample = sampleEventFor(placed.hook, this.folderFor(placed) ?? this.services.engine.places.home);
+    const { home } = this.services.engine.places;
+    const sample = sampleEventFor(placed.hook, { cwd: this.folderFor(placed) ?? home, home });
     this.post({ type: 'sample', hookId, sample: redactOutput(JSON.stringify(sample, null, 2)) });
   }
 
@@ -43,6 +50,11 @@ export class Tests implements vscode.Disposable {
     if (this.running.get(hookId) !== controller) return;
     this.running.delete(hookId);
     this.post({ type: 'tested', hookId, result });
+  }
+
+  /** Saves the sample of the hook's last test, with the decision that it got. */
+  async save(hookId: string): Promise<void> {
+    await this.tried.get(hookId)?.();
   }
 
   cancel(hookId: string): void {
@@ -62,10 +74,12 @@ export class Tests implements vscode.Disposable {
       signal,
       approve: (hold: Hold) => approveOnce(placed, hold),
     };
-    return resultOf(
-      await tryHook(this.services.engine, placed, parseEvent(JSON.parse(eventText)), options),
-      placed,
-    );
+    const event = eventIn(eventText);
+    const trial = await tryHook(this.services.engine, placed, event, options);
+    const { folder } = options;
+    if (folder !== undefined)
+      this.tried.set(hookId, () => saveCase(this.services, folder, event, trial.run?.decision ?? 'proceed'));
+    return { ...resultOf(trial, placed), savable: folder !== undefined };
   }
 
   private folderFor({ group }: PlacedHook): string | undefined {
@@ -73,6 +87,16 @@ export class Tests implements vscode.Disposable {
     const folders = limitedTo(group);
     if (!folders) return activeFolder;
     return folders.find((folder) => folder === activeFolder) ?? folders[0];
+  }
+}
+
+function eventIn(text: string): HookEvent {
+  try {
+    const root = jsonTree(new Document('', text));
+    if (!root) throw new Error('The sample is empty.');
+    return parseEvent(JSON.parse(JSON.stringify(getNodeValue(root))));
+  } catch (error) {
+    throw new Error(messageOf(error).replace(/^The file/, 'The sample'), { cause: error });
   }
 }
 

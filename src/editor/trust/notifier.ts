@@ -4,8 +4,8 @@ import { addIfNew } from '../../base/values';
 import type { Group } from '../../hooks/sources/group';
 import { trustQuestion } from '../../status/trustQuestion';
 import { faultMessage } from '../../trust/decisions';
-import type { Review } from '../../trust/review';
-import { inform, notificationText } from '../messages';
+import { awaitsApproval, type Review } from '../../trust/review';
+import { attention, inform, notificationText } from '../messages';
 import type { Services } from '../services';
 import { answersTo, type TrustFlow } from './trustFlow';
 
@@ -15,6 +15,7 @@ const TYPING_PAUSE_MS = 10_000;
 export function askByNotification({ catalog, store }: Services, flow: TrustFlow): vscode.Disposable {
   const lastSeen = new Map<string, string>();
   const [startedAt, toldGrants] = [Date.now(), new Set<number>()];
+  const unanswered = new Map<string, string>();
   let toldFault: string | undefined;
   let typed: { document: vscode.TextDocument; at: number } | undefined;
   let retry: NodeJS.Timeout | undefined;
@@ -30,13 +31,25 @@ export function askByNotification({ catalog, store }: Services, flow: TrustFlow)
   }
 
   async function ask(review: Review): Promise<void> {
+    const { key } = review.group;
+    // VS Code cannot take a notification back.
+    const replaces = unanswered.has(key) ? ' This replaces the earlier question.' : '';
+    unanswered.set(key, review.ticket);
+    attention.isTaken = true;
     const { title, body } = trustQuestion(review);
     const exception = catalog.runsInFullAccess(review.group)
       ? ' Your open Full access chat runs them all the same.'
       : '';
-    const text = notificationText(`${title}${title.endsWith('?') ? '' : '.'} ${body}${exception}`);
+    const text = notificationText(`${title}${title.endsWith('?') ? '' : '.'} ${body}${exception}${replaces}`);
     const answer = await vscode.window.showWarningMessage(text, ...answersTo(review));
-    if (answer) await flow.answer(answer, flow.shown(review, false));
+    if (unanswered.get(key) === review.ticket) unanswered.delete(key);
+    if (!answer) return;
+    const now = catalog.review(key);
+    if (now?.ticket !== review.ticket)
+      inform(
+        `That question was out of date. ${now && awaitsApproval(now) ? 'The hooks have changed since.' : 'Nothing there waits for your trust.'}`,
+      );
+    await flow.answer(answer, flow.shown(review, false));
   }
 
   async function tellFault(fault: string): Promise<void> {

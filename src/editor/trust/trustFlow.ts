@@ -62,6 +62,7 @@ export class TrustFlow {
   postpone(ticket: string): void {
     this.postponed.add(ticket);
     this.postponedChanged.emit();
+    this.services.catalog.announce();
   }
 
   /** Whether the user still owes an answer. */

@@ -3,7 +3,7 @@ import { replace } from '../../base/jsonSplice';
 import { atOnce, mapped, type Work } from '../../base/slices';
 import { nearest } from '../../base/spelling';
 import { memoize, uniqueBy } from '../../base/values';
-import { changeHook } from '../edit';
+import { changeGroup, changeHook } from '../edit';
 import { KNOWN_EVENTS } from '../events';
 import { propertiesOf } from '../formats/document';
 import type { HooksFile } from '../formats/hooksFile';
@@ -89,18 +89,21 @@ function* problemsFrom(
   const { text, file } = document;
   const isJson = !/\.ya?ml$/i.test(file);
   const loading = problems.map((problem) => ({ ...problem, fix: problem.fix ?? eventFix(text, problem) }));
+  const repair = (hook: Hook, at: Finding['at'], fix: NonNullable<Finding['fix']>): Problem['fix'] => {
+    if ('rewrite' in fix) return { title: fix.title, apply: () => replace(text, at, fix.rewrite) };
+    // A matcher belongs to the whole group, and so does its repair.
+    const group = at === hook.nodes.matcher ? hooks.filter(({ nodes }) => nodes.matcher === at) : undefined;
+    if ('if' in fix.change && group?.some(({ condition }) => condition)) return undefined;
+    return {
+      title: fix.title,
+      apply: () => (group ? changeGroup(text, group, fix.change) : changeHook(text, hook, fix.change)),
+    };
+  };
   const found = yield* mapped(hooks, (hook) =>
     [...textFindings(hook), ...checkLeftOutTools(hook, hooks), ...moreFindings(hook)].map(
       ({ severity, at, message, fix }) => ({
         ...document.problem(severity, at, message),
-        fix:
-          fix && isJson
-            ? {
-                title: fix.title,
-                apply: () =>
-                  'change' in fix ? changeHook(text, hook, fix.change) : replace(text, at, fix.rewrite),
-              }
-            : undefined,
+        fix: fix && isJson ? repair(hook, at, fix) : undefined,
       }),
     ),
   );

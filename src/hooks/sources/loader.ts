@@ -70,7 +70,9 @@ export class Loader {
       ],
       ({ group }) => group.key,
     );
-    const found = [...outside, ...inside, ...distinct.sort((a, b) => (a.group.key < b.group.key ? -1 : 1))];
+    // A worktree's copy of a plugin comes before its checkout's, and so runs in its place.
+    const rank = ({ group }: Found): string => `${Number(group.worktree !== undefined)}${group.key}`;
+    const found = [...outside, ...inside, ...distinct.sort((a, b) => (rank(a) < rank(b) ? -1 : 1))];
 
     dropRepeatedFiles(found.map(({ group }) => group));
     for (const { group, level, levels } of found) applySettings(group, level, levels);

@@ -1,0 +1,75 @@
+// Reads `.hookline/tests.json`: events, and the decision that each must get.
+import { getNodeValue, type Node } from 'jsonc-parser';
+import type { Decision, HookEvent } from '../api';
+import { messageOf } from '../base/errors';
+import type { FileContent } from '../base/fileCache';
+import { append } from '../base/jsonSplice';
+import { nearest } from '../base/spelling';
+import { parseEvent } from './events';
+import { Document, field, itemsOf, propertiesOf, stringOf, Unreadable } from './formats/document';
+import { textOf } from './formats/hooksFile';
+import { jsonTree } from './formats/jsonTree';
+
+export const CASES_FILE = '.hookline/tests.json';
+const DECISIONS: Decision[] = ['proceed', 'allow', 'ask', 'block', 'halt'];
+
+export interface Case {
+  name: string;
+  /** Counted from 0. */
+  lines: [first: number, last: number];
+  expect: string;
+  /** Text that the reason must hold. */
+  reason?: string;
+  /** Or why the case cannot be run. */
+  event: HookEvent | Error;
+}
+
+/** Throws a sentence with the line, if the file as a whole cannot be read. */
+export function readCases(file: string, content: FileContent): Case[] {
+  let document = new Document(file, '');
+  try {
+    document = new Document(file, textOf(content));
+    const root = jsonTree(document);
+    const list = field(root, 'cases');
+    if (root && list?.type !== 'array')
+      throw new Unreadable('The file must hold {"cases": [...]}.', list ?? root);
+    return itemsOf(list).map((node, index) => readCase(document, node, index));
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    throw new Error(`${file}:${document.lineAt(error.span.offset)}: ${error.message}`, { cause: error });
+  }
+}
+
+function readCase(document: Document, node: Node, index: number): Case {
+  const text = (name: string): string | undefined => stringOf(field(node, name));
+  const [expect = '', event] = [text('expect'), field(node, 'event')];
+  const known = ['name', 'event', 'expect', 'reason'];
+  const misspelt = propertiesOf(node).find(({ name }) => !known.includes(name) && nearest(name, known));
+  const read = (): HookEvent => {
+    // Each of these would make the case check less than its author thinks.
+    if (misspelt)
+      throw new Error(`Nothing reads "${misspelt.name}". Did you mean "${nearest(misspelt.name, known)}"?`);
+    if (field(node, 'reason') && text('reason') === undefined) throw new Error('"reason" must be text.');
+    if (!DECISIONS.includes(expect as Decision))
+      throw new Error(`"expect" must be one of ${DECISIONS.join(', ')}.`);
+    if (!event) throw new Error('The case has no "event".');
+    return parseEvent(JSON.parse(JSON.stringify(getNodeValue(event))));
+  };
+  const lines: Case['lines'] = [
+    document.lineAt(node.offset) - 1,
+    document.lineAt(node.offset + node.length) - 1,
+  ];
+  const facts = { name: text('name') || `Case ${index + 1}`, lines, expect, reason: text('reason') };
+  try {
+    return { ...facts, event: read() };
+  } catch (error) {
+    return { ...facts, event: new Error(messageOf(error)) };
+  }
+}
+
+/** The file's text with one more case. Throws a sentence if it cannot be read. */
+export function withCase(file: string, text: string, added: object): string {
+  readCases(file, { kind: 'read', bytes: Buffer.from(text) });
+  const list = field(jsonTree(new Document(file, text)), 'cases');
+  return list ? append(text, list, added) : `${text}${JSON.stringify({ cases: [added] }, null, 2)}\n`;
+}
