@@ -59,6 +59,13 @@
       this.result = () => times.then(([at, moved, done]) => ({ moved: moved - at, confirmed: done - at }));
     },
 
+    async clickToShow(control, selector) {
+      const shown = paintedWhen(() => document.querySelector(selector));
+      const at = performance.now();
+      control.click();
+      return (await shown) - at;
+    },
+
     watchTraffic() {
       const totals = { bytes: 0, nodes: 0 };
       const receive = ({ data }) => (totals.bytes += new Blob([JSON.stringify(data)]).size);

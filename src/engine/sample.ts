@@ -46,7 +46,8 @@ function examplesOf(matcher: string): string[] {
 
 function inputFor(tool: string, pattern: string | undefined, bases: Bases): ToolInput {
   const name = pattern
-    ?.replace(/\*\*\//g, '')
+    ?.replace(/\{([^{},]*)[^{}]*\}/g, '$1')
+    .replace(/\*\*\//g, '')
     .replace(/\*+/g, 'example')
     .replace(/\?/g, 'x')
     .replace(/\/$/, '/example');

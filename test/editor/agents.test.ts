@@ -80,10 +80,16 @@ describe('agents and the editor', () => {
     assert.deepEqual(readdirSync(copilotHooks), ['other.json']);
   });
 
+  it('asks one thing at a first start', async () => {
+    const window = await editor.open(project({ [OWN_FILE]: hooksFile('Stop', 'true') }).dir);
+    await window.notification('Trust the hook');
+    await agentRow(await openPanel(window), 'Gemini CLI').waitFor();
+    assert.equal(await window.notifications().count(), 1);
+  });
+
   it('connects all four at the first start, and one rule stops each', async () => {
     const folder = project({
       [OWN_FILE]: { permissions: { deny: ['Bash(touch *)'] } },
-      [CLAUDE_FILE]: hooksFile('Stop', 'jq -r .transcript_path > transcript'),
     });
     const window = await editor.open(folder.dir);
     await window.clickInNotification(
@@ -91,6 +97,7 @@ describe('agents and the editor', () => {
       'Connect All',
     );
     await window.clickInDialog('Connect');
+    folder.write(CLAUDE_FILE, hooksFile('Stop', 'jq -r .transcript_path > transcript'));
     const panel = await openPanel(window);
     await agentRow(panel, 'Gemini CLI').getByText('In force').waitFor();
     await panel.hook('transcript_path').getByText('Run by Claude Code').waitFor();

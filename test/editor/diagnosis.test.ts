@@ -92,6 +92,7 @@ describe('diagnosis in the editor', () => {
     await trustFolder(window);
     assert.doesNotMatch(await window.chat('push', [toolCall('Bash', { command: 'git push' })]), /ghp_/);
     await button(row, 'Recent runs (2)').waitFor();
+    await button(panel.hook(executing), 'Recent runs (0)').click();
     assert.match(await panel.hook(executing).innerText(), /downloads and runs code/i);
     assert.doesNotMatch(await panel.root.locator('body').innerHTML(), /ghp_/);
     const stored = [

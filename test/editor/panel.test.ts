@@ -85,8 +85,8 @@ describe('the panel', () => {
     folder.write('go', '');
     await window.turnEnded();
     for (const [ending, { command }] of Object.entries(endings))
-      await panel.hook(command).locator('.ending', { hasText: ending }).waitFor();
-    await panel.hook('continue').getByText('Asked to stop').waitFor();
+      await panel.hook(command).locator('.ending', { hasText: ending }).first().waitFor();
+    await panel.hook('continue').getByText('Asked to stop').first().waitFor();
     await button(counted, 'Recent runs (20)').waitFor();
     const oldest = await counted.locator('.run code').last().innerText();
     assert.match(await counted.locator('.run').first().innerText(), /exit code 1[^]*Glob.*\d+ ms.*exit 1/);

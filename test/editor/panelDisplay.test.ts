@@ -24,7 +24,7 @@ describe('what the panel displays', () => {
     await button(hook, 'Recent runs (1)').click();
     await button(panel.file(OWN_FILE), 'History').click();
     assert.equal(await hook.locator('.command').innerText(), `echo '${SHOWN}' >&2; exit 2`);
-    assert.equal(await hook.locator('.ending').innerText(), `Blocked: ${SHOWN}`);
+    assert.equal(await hook.locator('.run .ending').innerText(), `Blocked: ${SHOWN}`);
     await panel.root.getByRole('heading', { name: SHOWN }).waitFor();
     await button(panel.hook('exit 1'), 'Recent runs (1)').click();
     folder.write(OWN_FILE, hooksFile('PreToolUse', blocking, 'exit 1', { type: MARKUP }, `: '${MARKUP}'`));

@@ -38,10 +38,10 @@ describe('the recipes', () => {
   for (const name of readdirSync(RECIPES).filter((one) => one !== 'README.md'))
     it(`${name} passes its own cases, harmless ones among them`, async () => {
       const world = await using(name);
- world.write('package.json', { scripts: { test: 'exit 0' } });
- world.write('.npmrc', 'update-notifier=false\n');
- await world.trust();
- const { code, cases } = await cliJson(world, ['test']);
+      world.write('package.json', { scripts: { test: 'exit 0' } });
+      world.write('.npmrc', 'update-notifier=false\n');
+      await world.trust();
+      const { code, cases } = await cliJson(world, ['test']);
       assert.deepEqual([code, cases.filter(({ passed }) => !passed)], [0, []]);
       assert.ok(cases.some(({ expected }) => expected === 'proceed'));
     });
