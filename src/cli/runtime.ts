@@ -87,11 +87,11 @@ export async function withSession<T>(
   }
 }
 
-function record({ places }: Engine, { folder, chat, options }: HookSession, { runs, traces }: Batch): void {
+function record({ places }: Engine, { folder, chat }: HookSession, { runs, traces }: Batch): void {
   try {
     new Journal(places).add(folder ?? chat.cwd, {
       runs,
-      traces: options.test ? [] : traces.map(toStoredTrace),
+      traces: traces.map(toStoredTrace),
     });
   } catch (error) {
     // The hooks' decision stands without its record.

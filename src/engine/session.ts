@@ -376,9 +376,11 @@ export class HookSession implements Session {
         return [];
       },
     });
-    const trace = this.traceOf(record);
-    engine.fired.emit(trace);
-    options.onTrace?.(trace);
+    if (!options.test) {
+      const trace = this.traceOf(record);
+      engine.fired.emit(trace);
+      options.onTrace?.(trace);
+    }
     return { record, outcome: fold(record) };
   }
 

@@ -120,7 +120,7 @@ function Figures({
           {title}
           <span class="hint">{totals.join(', ')}</span>
         </span>
-        {'totalMs' in row && (
+        {'totalMs' in row && row.totalMs > 0 && (
           <span class="taken">
             <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
               <rect width={share} height="1" />

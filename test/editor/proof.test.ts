@@ -75,7 +75,7 @@ describe('proof that guards work', () => {
     await window.send('list', [toolCall('Bash', { command: 'ls' })]);
     await window.clickInChat(/^Allow/);
     await window.turnEnded();
-    await window.statusBarItem(/\d failing/).waitFor();
+    await window.statusBarItem('9 failing').waitFor();
     await window.reload();
 
     await window.command("Hookline: Why Didn't My Hook Run?");
@@ -87,10 +87,10 @@ describe('proof that guards work', () => {
     await window.page.keyboard.press('Escape');
 
     const panel = await openPanel(window);
-    await pressByKeyboard(button(panel.root, /^\d failing/));
+    await pressByKeyboard(button(panel.root, '9 failing'));
     await window.screenshot('failing');
     assert.equal(await panel.hook('check-').count(), 0);
-    await pressByKeyboard(button(panel.root, /^\d failing/));
+    await pressByKeyboard(button(panel.root, '9 failing'));
     for (const { name, cause } of FAILURES) {
       const row = panel.hook(`hooks/${name}`);
       await button(row, 'Recent runs (1)').click();
@@ -100,6 +100,7 @@ describe('proof that guards work', () => {
       await row.locator('.test-result').getByText(cause).first().waitFor();
       if (name === 'traceback.js') await window.screenshot('failure');
       await button(row, 'Test').click();
+      await button(row, 'Recent runs (2)').click();
     }
     await panel.root.getByRole('searchbox').fill('nothing like it');
     await panel.root.getByRole('searchbox').fill('');
@@ -159,12 +160,20 @@ describe('proof that guards work', () => {
     await window.statusBarItem('1 withheld').waitFor();
     await trustFolder(window);
     assert.match(await outcome('Failed'), /FAIL {2}Stops a push\s+The decision is proceed, not block/);
-    await window.command('Test: Go to Next Test Failure');
-    await window.page.locator('.testing-run-glyph').first().waitFor();
+    assert.equal(await window.webview().locator('.agent', { hasText: 'Test' }).count(), 0);
+    await window.page
+      .locator('.test-output-peek-tree')
+      .getByText('The decision is proceed')
+      .first()
+      .dblclick();
     await window.page
       .locator('.monaco-diff-editor:visible', { hasText: /block[^]*proceed/ })
       .first()
       .waitFor();
+    await window.command('Go to File...');
+    await window.page.locator('.quick-input-box input').fill('tests.json');
+    await window.pick('tests.json');
+    await window.page.locator('.testing-run-glyph').first().waitFor();
     await window.screenshot('red case');
   });
 
