@@ -1,4 +1,5 @@
 // Keeps an agent from approving its own hooks or removing its own guards. It reads calls as rules do, so it is no sandbox.
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { HookEvent } from '../api';
 import { isInside, realPath, toPosix } from '../base/paths';
@@ -68,5 +69,5 @@ function guardedPlaces(groups: Group[], { caller, places }: Site): string[] {
     installsFile(places),
     ...files.map((file) => file.path),
     ...AGENTS.flatMap((agent) => connectionPlaces(agent, places, caller.env)),
-  ].flatMap((place) => [place, realPath(place)]);
+  ].flatMap((place) => (existsSync(place) ? [place, realPath(place)] : place));
 }

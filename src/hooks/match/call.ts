@@ -1,6 +1,7 @@
 import type { ToolInput } from '../../api';
 import { absolutePath } from '../../base/paths';
 import type { ToolEvent } from '../events';
+import { expandBraces } from '../shell/expand';
 import { filesNamedBy, filesPickedBy } from '../shell/files';
 import { powerShellAsBash } from '../shell/hookLine';
 import { parseShell, type ShellLine } from '../shell/line';
@@ -9,7 +10,7 @@ import { CommandLine, commandPlainlyFits } from './commandRule';
 import type { Fit } from './fit';
 import { type Bases, pathPattern, type Starts } from './pathRule';
 import { namesTool, patternOf, type Rule } from './rule';
-import { filesUnder } from './search';
+import { grepSearch, type Search, shellSearch } from './search';
 import { Disk, pathsOf, type Target } from './targets';
 import { fits } from './wildcard';
 
@@ -48,7 +49,7 @@ export class Call {
     parsed?: ShellLine;
     line?: CommandLine;
     targets?: Target[];
-    searched?: string[];
+    searches?: Search[];
   } = {};
 
   constructor(
@@ -76,10 +77,7 @@ export class Call {
   /** Undefined if the pattern cannot be held to this input. */
   inputFits(pattern: string, starts: Starts): Fit | undefined {
     const namesFiles = this.file !== undefined || SEARCH_TOOLS.includes(this.tool);
-    if (
-      namesFiles &&
-      this.targets.flatMap(pathsOf).some((file) => pathPattern(pattern).matches(file, starts))
-    )
+    if (namesFiles && this.targets.flatMap(pathsOf).some((file) => pathFits(pattern, file, starts)))
       return true;
     if (this.command !== undefined) return this.line.fits(pattern);
     return namesFiles ? false : fieldFits(pattern, this.input);
@@ -98,7 +96,7 @@ export class Call {
     if (LEAVES_FOLDER.test(textOf(glob) ?? '')) return false;
     return this.disk
       .routesTo(absolutePath(this.file, this.bases))
-      .every((route) => pathPattern(pattern).matches(route, this.startsAt(roots)));
+      .every((route) => pathFits(pattern, route, this.startsAt(roots)));
   }
 
   /** Stricter than `contains`: the text starts every command, or is part of the file's path. */
@@ -127,12 +125,11 @@ export class Call {
       : [...this.fileTargets(), ...this.globTargets()]);
   }
 
-  /** The files whose lines a Grep goes through and may print. */
-  get searched(): string[] {
-    const printsLines =
-      this.tool === 'Grep' && !/^(files_with_matches|count)$/.test(String(this.input.output_mode));
-    if (!printsLines || this.bases.filtersSearches) return [];
-    return (this.known.searched ??= filesUnder(absolutePath(this.file ?? '', this.bases)));
+  get searches(): Search[] {
+    if (SHELL_TOOLS.includes(this.tool))
+      return (this.known.searches ??= this.line.reading.steps.flatMap(shellSearch));
+    if (this.tool !== 'Grep' || this.bases.filtersSearches) return [];
+    return (this.known.searches ??= grepSearch(this.input, absolutePath(this.file ?? '', this.bases)));
   }
 
   /** Why a shell line may name more files than those, as the end of a sentence. */
@@ -178,6 +175,10 @@ export class Call {
   private startsAt(roots: readonly string[]): Starts {
     return { roots, anchors: roots, home: this.bases.home };
   }
+}
+
+function pathFits(pattern: string, file: string, starts: Starts): boolean {
+  return expandBraces(pattern).some((choice) => pathPattern(choice).matches(file, starts));
 }
 
 /** `domain:host`, `field:value`, or the value of any field. */

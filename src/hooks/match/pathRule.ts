@@ -4,7 +4,6 @@ import ignore, { type Ignore } from 'ignore';
 import { isInside, toPosix } from '../../base/paths';
 import { withinTimeLimit } from '../../base/timeLimit';
 import { getOrAdd } from '../../base/values';
-import { expandBraces } from '../shell/expand';
 
 export interface Bases {
   /** The chat's folder, or the home folder in a chat without one. */
@@ -83,8 +82,8 @@ class Glob {
   private uses = 0;
 
   constructor(private readonly text: string) {
-    // An escape, a character class, a choice or a second line can make plain text optional.
-    this.literals = /[\\[{\r\n]/.test(text) ? [] : (text.match(/[\w.-]+/g) ?? []).map(foldCase);
+    // An escape, a character class or a second line can make plain text optional.
+    this.literals = /[\\[\r\n]/.test(text) ? [] : (text.match(/[\w.-]+/g) ?? []).map(foldCase);
     this.mayBacktrack = text.split(/\*+/).length > 4;
   }
 
@@ -101,10 +100,7 @@ class Glob {
 
   private test(file: string): boolean {
     if (this.uses++ % USES_PER_INSTANCE === 0) this.rule = undefined;
-    // To git braces are plain text, but people write `*.{pem,key}` and mean both.
-    this.rule ??= ignore({ ignorecase: IGNORE_CASE }).add(
-      [this.text, ...expandBraces(this.text)].map((text) => text.replace(/^[#!]/, '\\$&')),
-    );
+    this.rule ??= ignore({ ignorecase: IGNORE_CASE }).add(this.text.replace(/^[#!]/, '\\$&'));
     return this.rule.ignores(file);
   }
 }

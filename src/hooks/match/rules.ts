@@ -11,7 +11,7 @@ import { anyFit, type Fit } from './fit';
 import { sameName } from './matcher';
 import { type Bases, type PathPattern, pathPattern, type Starts } from './pathRule';
 import { namesTool, parseRule, patternOf, type Rule } from './rule';
-import { mayPrint } from './search';
+import { mayPrint, type Search } from './search';
 import { hasKnownName, pathsOf, type Target } from './targets';
 
 /** An entry of `permissions.deny` or `permissions.ask`. */
@@ -173,7 +173,9 @@ function covers(meaning: Meaning, call: Call, starts: Starts, isExcepted: (file:
     return holdsOne && { doubt: 'the line takes a whole folder that may hold such a file' };
   };
   const fit = anyFit(call.targets, targetFits);
-  if (!fit && call.searched.some((file) => matches(file) && mayPrint(call.input, file)))
+  const printsOne = (search: Search): boolean =>
+    search.files.some((file) => matches(file) && mayPrint(search, file));
+  if (!fit && !files.onlyWrites && call.searches.some(printsOne))
     return { doubt: 'the search would print lines of such a file' };
   const doubt = isShell ? call.unseen : undefined;
   if (fit || doubt === undefined) return fit;

@@ -49,6 +49,8 @@ export interface Program {
   input?: string;
   /** Options whose value is a glob of files to read. */
   globs?: string;
+  /** It searches folders: always, and then not hidden files, or only with `-r`. */
+  searches?: 'always' | 'if told';
   /** Options whose value is a file that it writes. */
   output?: string;
   /** Options whose value is the folder to copy or move into. */
@@ -196,7 +198,9 @@ const PROGRAMS: Record<string, Program> = {
     input: '-f --file',
     globs: '--include -g --glob --iglob',
     valued: SEARCH_VALUES,
+    searches: 'if told',
   },
+  'rg ag': { searches: 'always' },
   rg: { valued: `${SEARCH_VALUES} -d -j -M -r -t -T --color --max-depth --replace --sort --type --type-not` },
   '[gm]?awk jq sed': { interpreter: FILTER },
   '[gm]?awk': { files: 'read', textUnless: '-f', valued: '-F -v -i', inPlace: '-i' },
