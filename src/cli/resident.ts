@@ -5,14 +5,16 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { quietly } from '../base/errors';
 import { getOrAdd } from '../base/values';
-import type { Places } from '../hooks/places';
+import { findPlaces, type Places } from '../hooks/places';
 import { inheritable } from '../process/environment';
 import { readProc, readProcess } from '../process/tree';
 import type { AgentAdapter } from '../relay/adapter';
 import { agentCalled, unmarked } from '../relay/agents/index';
 import { Caller } from '../relay/caller';
+import { LAUNCHER } from '../relay/launcher';
 import { isListening, type LineCall, openLines, residentsFolder, SIGN_OF_LIFE } from '../relay/lines';
 import { relay } from '../relay/relay';
 import { openEngine, runnerWith, withSession } from './runtime';
@@ -27,6 +29,15 @@ const START_MS = 5000;
 /** A small heap and only the quick compiler keep its memory low and its forks quick. */
 const NODE_FLAGS = ['--max-semi-space-size=1', '--no-opt', '--always-sparkplug'];
 
+/** What a resident is told as it starts. */
+interface Start {
+  agentStart?: number;
+  /** The variables that the agent gave the first launcher. */
+  environ: string;
+  /** Taken before the resident loads, so that it cannot miss an update. */
+  program: string;
+}
+
 /** Starts one for the agent's process unless there is one. It needs Linux's view of processes. */
 export function startResident(agent: AgentAdapter, agentPid: number, places: Places): void {
   if (process.platform !== 'linux') return;
@@ -38,9 +49,10 @@ export function startResident(agent: AgentAdapter, agentPid: number, places: Pla
   // Throws if there is one, so of several calls at once only one goes on.
   const folder = path.join(all, `${agentPid}-${agent.id}`);
   mkdirSync(folder, { mode: 0o700 });
-  const start = {
+  const start: Start = {
     agentStart: readProcess(agentPid)?.startTime,
     environ: readProc(launcherOf(agentPid), 'environ'),
+    program: programIdentity(),
   };
   const resident = spawn(process.execPath, [...NODE_FLAGS, __filename, 'resident', folder], {
     cwd: '/',
@@ -70,13 +82,18 @@ function launcherOf(agentPid: number, pid = process.pid): number {
 export async function reside([folder = '']: string[]): Promise<number> {
   const [pid, id] = path.basename(folder).split('-');
   const [agent, agentPid] = [agentCalled(id), Number(pid)];
-  const { agentStart, environ: firstEnviron } = readStdinJson() as { agentStart: number; environ: string };
+  const { agentStart, environ: firstEnviron, program } = readStdinJson() as Start;
   const runner = runnerWith(unmarked(process.env));
-  const engine = await openEngine(runner);
-  const [program, home] = [identityOf(__filename, 'ctimeMs'), identityOf(folder, 'birthtimeMs')];
+  let isDisposed = false;
+  const engine = await openEngine({
+    // A call whose hook has been ended would go on to its next one.
+    run: (job, signal, onCue) => runner.run(job, isDisposed ? AbortSignal.abort() : signal, onCue),
+    dispose: () => ((isDisposed = true), runner.dispose()),
+  });
+  const home = identityOf(folder, 'birthtimeMs');
   const agentLives = (): boolean => readProcess(agentPid)?.startTime === agentStart;
   const ownsFolder = (): boolean => identityOf(folder, 'birthtimeMs') === home;
-  const isCurrent = (): boolean => agentLives() && identityOf(__filename, 'ctimeMs') === program;
+  const isCurrent = (): boolean => agentLives() && programIdentity() === program;
   const calls = new Set<Promise<void>>();
   const ending = new AbortController();
   let lastCallAt = performance.now();
@@ -103,6 +120,7 @@ export async function reside([folder = '']: string[]): Promise<number> {
     if (!isCurrent()) return (ending.abort(), send('no'));
     lastCallAt = performance.now();
     const { caller, env } = callerWith(readProc(launcherPid, 'environ'));
+    if (!leadsTo(engine.places, caller.env)) return send('no');
     await relay(agent, {
       engine,
       caller,
@@ -130,11 +148,23 @@ export async function reside([folder = '']: string[]): Promise<number> {
   // This makes room for a successor, while the calls that are under way get their answers.
   if (ownsFolder()) quietly(() => rmSync(folder, { recursive: true }));
   while (calls.size > 0 && agentLives()) await sleep(50);
-  await runner.dispose();
+  await engine.runner.dispose();
   await Promise.all(calls);
   // Lets the last runs be recorded.
   await sleep(1);
   process.exit(0);
+}
+
+/** Changes with an update of Hookline or of the editor that runs it, and with what the launcher sets. */
+function programIdentity(): string {
+  const files = [__filename, process.execPath, path.join(__dirname, LAUNCHER)];
+  return files.map((file) => identityOf(file, 'ctimeMs')).join();
+}
+
+/** Whether a new process with these variables would read the same files, in whichever folder it starts. */
+function leadsTo(places: Places, env: NodeJS.ProcessEnv): boolean {
+  const isRelative = env.CLAUDE_CONFIG_DIR && !path.isAbsolute(env.CLAUDE_CONFIG_DIR);
+  return !isRelative && isDeepStrictEqual(findPlaces(env, env.HOME), places);
 }
 
 function identityOf(file: string, time: 'ctimeMs' | 'birthtimeMs'): string {

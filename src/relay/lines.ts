@@ -21,7 +21,7 @@ export interface LineCall {
   event: Buffer;
   /** The launcher has gone. */
   hungUp: AbortSignal;
-  send(kind: 'note' | 'answer' | 'no', line?: object): void;
+  send: (kind: 'note' | 'answer' | 'no', line?: object) => void;
 }
 
 export function residentsFolder(places: Places): string {
@@ -37,16 +37,15 @@ export function isListening(folder: string): boolean {
 }
 
 export function openLines(folder: string, onCall: (call: LineCall) => void): void {
-  const stems = LINE_NAMES.map((name) => path.join(folder, name));
-  const [sign, unready] = [SIGN_OF_LIFE, 'unready'].map((name) => path.join(folder, name)) as [
-    string,
-    string,
-  ];
-  const fifos = [...stems.flatMap((stem) => [`${stem}.in`, `${stem}.out`]), unready];
-  execFileSync('mkfifo', ['-m', '600', ...fifos], { stdio: 'ignore', env: systemToolEnv() });
+  // A successor's folder gets the same name, and two readers of one line would each get parts of an event.
+  const own = `/proc/self/fd/${openSync(folder, 'r')}`;
+  const stems = LINE_NAMES.map((name) => path.join(own, name));
+  const unready = path.join(own, 'unready');
+  const fifos = [...LINE_NAMES.flatMap((name) => [`${name}.in`, `${name}.out`]), 'unready'];
+  execFileSync('mkfifo', ['-m', '600', ...fifos], { cwd: folder, stdio: 'ignore', env: systemToolEnv() });
   for (const stem of stems) listen(stem, onCall);
   openSync(unready, READ);
-  renameSync(unready, sign);
+  renameSync(unready, path.join(own, SIGN_OF_LIFE));
 }
 
 /** Serves one call. Both FIFOs are then opened afresh, which drops whatever is left in them. */

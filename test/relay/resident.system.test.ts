@@ -1,13 +1,21 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import {
+  appendFileSync,
+  copyFileSync,
+  existsSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { statePath } from '../../src/hooks/places';
 import { connectedWorld } from '../support/connected';
 import { processesWithHome } from '../support/processes';
-import { eventually } from '../support/scratch';
+import { eventually, scratchDir } from '../support/scratch';
 import { standInAgent } from '../support/standInAgent';
 import { bash, hooksFile, isRunning, waitFor } from '../support/world';
 
@@ -37,6 +45,72 @@ for (const shell of ['sh', 'bash']) {
       assert.equal(reasonOf(await agent.call(bash('a'), { EXTRA: 'é' })), `${pid} aé`);
       assert.equal(reasonOf(await agent.call(bash('a'))), `${pid} a`);
       assert.equal(statSync(agent.folder).mode & 0o077, 0);
+    });
+
+    it('carries odd characters both ways, in any locale and wherever the launcher cuts the event', async () => {
+      const { agent, pid } = await started(ECHO);
+      const odd = 'āĂăĄąĆćĈ\x7f\\😀家\u2028\ufffd';
+      for (const LC_ALL of ['C', 'C.UTF-8'])
+        for (let shift = 0; shift < 16; shift++) {
+          const text = `${'x'.repeat(shift * 2)}${odd.repeat(shift % 2 ? 300 : 1)}x`;
+          assert.equal(reasonOf(await agent.call(bash(text), { LC_ALL })), `${pid} ${text}`);
+        }
+    });
+
+    it("goes by the home folder that a call's variables name", async () => {
+      const { world, agent } = await started('true');
+      const HOME = scratchDir('other home');
+      world.personal({ permissions: { deny: ['Read(~/keys)'] } });
+      const reading = { ...bash(), tool_name: 'Read', tool_input: { file_path: path.join(HOME, 'keys') } };
+      assert.match(reasonOf(await agent.call(reading, { HOME })) ?? '', /Read\(~\/keys\)/);
+    });
+
+    it('reads settings from a folder that is named by a relative path', async () => {
+      const world = await connectedWorld('claude');
+      world.personal(hooksFile('PreToolUse', 'true'));
+      world.write('config/settings.json', '{');
+      const agent = standInAgent({ ...world, env: { ...world.env, CLAUDE_CONFIG_DIR: 'config' } }, shell);
+      agents.push(agent);
+      await agent.resident();
+      const { systemMessage } = await agent.call({ ...bash(), session_id: 'new' });
+      assert.match(systemMessage ?? '', /config\/settings.json.*not valid/);
+    });
+
+    it("keeps off its successor's lines while it finishes its own calls", async () => {
+      const { world, agent, pid } = await started(
+        { if: 'Bash(first)', command: `touch first; ${waitFor('end-first')}` },
+        { if: 'Bash(last)', command: `touch last; ${waitFor('end-last')}` },
+        ECHO,
+      );
+      const first = agent.call(bash('first'));
+      await eventually(() => world.read('first') !== undefined);
+      const last = agent.call(bash('last'));
+      await eventually(() => world.read('last') !== undefined);
+      appendFileSync(statePath(world.places, 'relay', 'cli.js'), '\n');
+      const successor = await eventually(async () => {
+        const server = Number.parseInt(reasonOf(await agent.call()));
+        return server !== pid && agent.residents().includes(server) && server;
+      });
+
+      world.write('end-first', '');
+      assert.equal(reasonOf(await first), `${pid} first`);
+      for (let round = 0; round < 20; round++) assert.equal(reasonOf(await agent.call()), `${successor} ls`);
+      world.write('end-last', '');
+      assert.equal(reasonOf(await last), `${pid} last`);
+    });
+
+    it('gives way when an update of the editor takes its runtime away', async () => {
+      const world = await connectedWorld('claude');
+      const { runtime } = world.installation;
+      rmSync(runtime);
+      copyFileSync(process.execPath, runtime);
+      world.personal(hooksFile('PreToolUse', { command: 'touch ran', async: true }));
+      const agent = standInAgent(world, shell);
+      agents.push(agent);
+      await agent.resident();
+      rmSync(runtime);
+      assert.equal((await agent.call()).systemMessage, undefined);
+      await eventually(() => world.read('ran') !== undefined);
     });
 
     it('gives each of 50 calls at once its own answer, again and again', async () => {
@@ -130,8 +204,8 @@ for (const shell of ['sh', 'bash']) {
       assert.match(reasonOf(JSON.parse(printed.toString())), /^\d+ ls$/);
     });
 
-    it('ends with its agent, also in the middle of a call', async () => {
-      const { world, agent } = await started(`touch begun; ${waitFor('never')}`);
+    it('ends with its agent, also in the middle of a call that has more hooks to run', async () => {
+      const { world, agent } = await started(`touch begun; ${waitFor('never')}`, waitFor('never'));
       agent.start();
       await eventually(() => world.read('begun') !== undefined);
       await agent.end();
