@@ -7,6 +7,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { quietly } from '../base/errors';
+import { linkTarget } from '../base/paths';
 import { getOrAdd } from '../base/values';
 import { findPlaces, type Places } from '../hooks/places';
 import { inheritable } from '../process/environment';
@@ -125,6 +126,7 @@ export async function reside([folder = '']: string[]): Promise<number> {
       engine,
       caller,
       cancelled: hungUp,
+      cwd: linkTarget(`/proc/${launcherPid}/cwd`),
       readPayload: () => parseJson(event),
       show: (line) => send('note', line),
       answer: (line) => send('answer', line),

@@ -46,6 +46,8 @@ export interface RelayHost {
   engine: Engine;
   caller: Caller;
   cancelled: AbortSignal;
+  /** Where the agent has started the launcher, if this process is elsewhere. */
+  cwd?: string;
   readPayload(): unknown;
   /** These write one line of JSON to the agent. */
   show(line: object): void;
@@ -100,7 +102,9 @@ class RelayCall {
 
     const id = textField(sessionId) || randomUUID();
     const chat = (this.chat = new RelayedChat(engine.places, agent.name, id));
-    const cwd = realPath(absolutePath(textField(said.cwd), { cwd: process.cwd(), home: engine.places.home }));
+    const cwd = realPath(
+      absolutePath(textField(said.cwd), { cwd: host.cwd ?? process.cwd(), home: engine.places.home }),
+    );
     // A call may run anywhere, and must still pass the guards of the project that the chat is about.
     if (!isToolEvent(event) && chat.get('start') === undefined) chat.set('start', cwd);
     const start = chat.get('start') ?? realFolder(cwd);

@@ -57,6 +57,12 @@ for (const shell of ['sh', 'bash']) {
         }
     });
 
+    it("takes the launcher's folder for an event that names none, or a relative one", async () => {
+      const { agent, pid } = await started(ECHO);
+      for (const cwd of [undefined, '', '.'])
+        assert.equal(reasonOf(await agent.call({ ...bash(), cwd, session_id: `in ${cwd}` })), `${pid} ls`);
+    });
+
     it("goes by the home folder that a call's variables name", async () => {
       const { world, agent } = await started('true');
       const HOME = scratchDir('other home');
