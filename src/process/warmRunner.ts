@@ -98,7 +98,8 @@ function keyOf({ launch, cwd, env, confinement }: Job): string | undefined {
   if (!('shell' in launch) || launch.shell === 'powershell') return undefined;
   try {
     const { dev, ino } = statSync(cwd, { bigint: true });
-    return JSON.stringify([cwd, `${dev}:${ino}`, env]);
+    // As entries, since JSON would leave out a variable that the job unsets.
+    return JSON.stringify([cwd, `${dev}:${ino}`, Object.entries(env)]);
   } catch {
     return undefined;
   }

@@ -23,6 +23,7 @@ const OWN = '.hookline/hooks.json';
 /** Refuses with its parent's id, which tells who ran it, and the call's own words. */
 const ECHO = 'echo "$PPID $(jq -r .tool_input.command)$EXTRA" >&2; exit 2';
 const reasonOf = (answer) => answer.hookSpecificOutput?.permissionDecisionReason;
+const isWaitingShell = ({ command }) => command.includes('BASH_EXECUTION_STRING');
 
 for (const shell of ['sh', 'bash']) {
   describe(`a resident, called from ${shell}`, () => {
@@ -61,6 +62,20 @@ for (const shell of ['sh', 'bash']) {
       const { agent, pid } = await started(ECHO);
       for (const cwd of [undefined, '', '.'])
         assert.equal(reasonOf(await agent.call({ ...bash(), cwd, session_id: `in ${cwd}` })), `${pid} ls`);
+    });
+
+    it('gives a hook no variable that its call lacks, though a shell that has it is waiting', async () => {
+      const world = await connectedWorld('claude');
+      world.personal(hooksFile('PreToolUse', ECHO));
+      const agent = standInAgent(world, shell);
+      agents.push(agent);
+      await agent.call(bash(), { EXTRA: '!' });
+      await eventually(() => existsSync(`${agent.folder}/alive`));
+      const pid = await agent.resident();
+      for (const EXTRA of ['!', undefined, '!']) {
+        assert.equal(reasonOf(await agent.call(bash(), EXTRA && { EXTRA })), `${pid} ls${EXTRA ?? ''}`);
+        await eventually(() => processesWithHome(world.home).some(isWaitingShell));
+      }
     });
 
     it("goes by the home folder that a call's variables name", async () => {
