@@ -70,7 +70,8 @@ hookline_ask() {
   exec 3<&- 6<&-
   trap '' PIPE
   printf '%s %s\\0' $$ "$hookline_event" >&5 || return
-  while read -r hookline_kind hookline_text <&4; do
+  # In bash, TMOUT would end the wait while the hooks still run.
+  while read -r \${TMOUT:+\${BASH_VERSION:+-t86400}} hookline_kind hookline_text <&4; do
     [ "$hookline_kind" = no ] && break
     printf '%s\\n' "$hookline_text"
     [ "$hookline_kind" = answer ] && return

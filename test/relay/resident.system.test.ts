@@ -97,6 +97,12 @@ for (const shell of ['sh', 'bash']) {
       assert.match(systemMessage ?? '', /config\/settings.json.*not valid/);
     });
 
+    it('runs a slow hook once, though the shell has an idle limit', async () => {
+      const { world, agent, pid } = await started(`echo >> runs; sleep 1.5; ${ECHO}`);
+      assert.equal(reasonOf(await agent.call(bash(), { TMOUT: '1' })), `${pid} ls`);
+      assert.equal(world.read('runs'), '\n');
+    });
+
     it("keeps off its successor's lines while it finishes its own calls", async () => {
       const { world, agent, pid } = await started(
         { if: 'Bash(first)', command: `touch first; ${waitFor('end-first')}` },
