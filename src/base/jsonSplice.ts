@@ -1,12 +1,13 @@
 // jsonc-parser's own `modify` reformats neighbouring lines and drops comments, so edits are spliced by hand.
-import { createScanner, type Node } from 'jsonc-parser';
+import { randomUUID } from 'node:crypto';
+import { createScanner, getNodeValue, type Node } from 'jsonc-parser';
 
 /** Adds a value to the end of a list, or with `key` to an object, in the layout that the file has. */
 export function append(text: string, container: Node, value: unknown, key?: string): string {
   const last = container.children?.at(-1);
   const close = endOf(container) - 1;
   const at = text.slice(0, close).trimEnd().length;
-  const eol = text.includes('\r\n') ? '\r\n' : '\n';
+  const eol = eolOf(text);
   const unit = /^[ \t]+(?=["{[])/m.exec(text)?.[0] ?? '  ';
   const label = key === undefined ? '' : `${JSON.stringify(key)}: `;
   const closesOnOwnLine = text.slice(at, close).includes('\n');
@@ -26,8 +27,7 @@ export function append(text: string, container: Node, value: unknown, key?: stri
 
 /** Removes a list item or a property, with its comma and the line that it leaves empty. */
 export function remove(text: string, item: Node): string {
-  const siblings = item.parent?.children ?? [];
-  const previous = siblings[siblings.indexOf(item) - 1];
+  const previous = previousOf(item);
   const ownComma = commaAfter(text, item);
   const rest = ownComma === undefined ? text : splice(text, ownComma, ownComma + 1);
 
@@ -50,6 +50,105 @@ export function setProperty(text: string, object: Node, key: string, value: unkn
   const old = property?.children?.[1];
   if (!property || !old) return value === undefined ? text : append(text, object, value, key);
   return value === undefined ? remove(text, property) : replace(text, old, value);
+}
+
+/** Puts a list around a value. What is inside moves on by one character. */
+export function wrapInList(text: string, node: Node): string {
+  return splice(text, node.offset, endOf(node), `[${text.slice(node.offset, endOf(node))}]`);
+}
+
+/** Takes a list item, as it is written and with its comments, to wherever `add` puts the value that it is given. */
+export function move(text: string, item: Node, add: (text: string, value: unknown) => string): string {
+  const [start, end] = [startWithComments(text, item), endWithComments(text, item)];
+  const comma = commaAfter(text, item);
+  const hasComma = comma !== undefined && comma < end;
+  const body = text.slice(start, endOf(item));
+  const comments = (hasComma ? splice(text, comma, comma + 1) : text)
+    .slice(endOf(item), hasComma ? end - 1 : end)
+    .trimEnd();
+
+  const bare = splice(text, endOf(item), end, hasComma ? ',' : '');
+  const placeholder = randomUUID();
+  const added = add(remove(bare, { ...item, offset: start, length: body.length }), placeholder);
+  const at = added.indexOf(`"${placeholder}"`);
+  const [, newComma = '', rest = ''] = /^(,?)([^]*)/.exec(added.slice(at + placeholder.length + 2)) ?? [];
+  const indent = indentAt(added, at);
+  // A comment would swallow what follows on its line.
+  const lineEnd = comments && !/^\r?\n/.test(rest) ? eolOf(text) + indent : '';
+  const indented = body.replaceAll(`\n${indentAt(text, start)}`, `\n${indent}`);
+  // At the end of an earlier line, a comment would seem to be about that line.
+  const needsOwnLine = start < item.offset && !startsLine(added, at);
+  const before = needsOwnLine ? added.slice(0, at).trimEnd() + eolOf(text) + indent : added.slice(0, at);
+  return before + indented + newComma + comments + lineEnd + rest;
+}
+
+/**
+ * Makes two objects of the one whose list holds `item`, with `item` first in the second. Both get its other
+ * properties, and the list's items and comments stay as they are written.
+ */
+export function splitBefore(text: string, item: Node): string {
+  const property = item.parent?.parent;
+  const object = property?.parent;
+  const previous = previousOf(item);
+  const comma = previous && commaAfter(text, previous);
+  if (!property || !object?.children || !previous || comma === undefined) return text;
+
+  const keyOf = ({ children }: Node): string => JSON.stringify(children?.[0]?.value);
+  const copy = (other: Node): string =>
+    `${keyOf(other)}: ${JSON.stringify(other.children?.[1] && getNodeValue(other.children[1]))}`;
+  // Each new line break follows the one that the object has in the same place.
+  const gap = (node: Node): string =>
+    startsLine(text, node.offset) ? eolOf(text) + indentAt(text, node.offset) : ' ';
+  const gapInside = (node: Node): string => gap({ ...node, offset: endOf(node) - 1 });
+  const index = object.children.indexOf(property);
+  const closing = [
+    `${gapInside(property)}]`,
+    ...object.children.slice(index + 1).map((other) => gap(other) + copy(other)),
+  ];
+  const opening = [
+    ...object.children.slice(0, index).map((other) => gap(other) + copy(other)),
+    `${gap(property)}${keyOf(property)}: [`,
+  ];
+  const between = `${closing.join(',')}${gapInside(object)}},${gap(object)}{${opening.join(',')}`;
+
+  const at = Math.max(comma + 1, endWithComments(text, previous));
+  const followsComment = text.slice(endOf(previous), at).includes('//') && !/^\r?\n/.test(between);
+  const inserted = followsComment
+    ? eolOf(text) + indentAt(text, object.offset) + between.trimStart()
+    : between;
+  return splice(splice(text, at, at, inserted), comma, comma + 1);
+}
+
+/** Where the comments start that stand before a list item, and are not at the end of an earlier line. */
+function startWithComments(text: string, item: Node): number {
+  const previous = previousOf(item);
+  const opener = previous ? (commaAfter(text, previous) ?? 0) : (item.parent?.offset ?? 0);
+  const from = lineEndAfter(text, opener + 1) ?? opener + 1;
+  return item.offset - text.slice(from, item.offset).trimStart().length;
+}
+
+/** Where a list item's line ends, if only its comma and comments are left on it. */
+function endWithComments(text: string, item: Node): number {
+  return lineEndAfter(text, endOf(item)) ?? endOf(item);
+}
+
+/** The end of the line, if nothing but commas and comments comes before it. */
+function lineEndAfter(text: string, offset: number): number | undefined {
+  const scanner = createScanner(text);
+  for (scanner.setPosition(offset); ;) {
+    scanner.scan();
+    const first = text[scanner.getTokenOffset()] ?? '';
+    if (/[\r\n]/.test(first)) return scanner.getTokenOffset();
+    if (!/[\s,/]/.test(first)) return undefined;
+  }
+}
+
+function previousOf(item: Node): Node | undefined {
+  return item.parent?.children?.findLast((sibling) => endOf(sibling) <= item.offset);
+}
+
+function eolOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
 }
 
 function commaAfter(text: string, node: Node): number | undefined {

@@ -1,9 +1,9 @@
 // Each edit takes the text of a JSON hooks file and gives the new text, with comments and layout kept.
-import { findNodeAtOffset, getNodeValue, parseTree, type Node } from 'jsonc-parser';
+import { findNodeAtOffset, parseTree, type Node } from 'jsonc-parser';
 import { canonicalEvent } from './events';
 import type { Hook } from './hook';
 import { propertiesOf } from './formats/document';
-import { append, remove, replace, setProperty } from '../base/jsonSplice';
+import { append, move, remove, replace, setProperty, splitBefore, wrapInList } from '../base/jsonSplice';
 
 /** A hook as it is written. In a change, a field that is present and undefined is removed. */
 export interface HookFields {
@@ -12,24 +12,25 @@ export interface HookFields {
   [handlerField: string]: unknown;
 }
 
-export function addHook(text: string, fields: HookFields): string {
-  const { event = '', matcher, ...handler } = fields;
-  const root = treeOf(text);
-  if (!root) return addHook(`${text.trim() ? `${text.trimEnd()}\n` : ''}{}\n`, fields);
+export function addHook(text: string, { event = '', matcher, ...handler }: HookFields): string {
+  return addEntry(text, event, { matcher: matcher || undefined, hooks: [{ type: 'command', ...handler }] });
+}
 
-  const group = { matcher: matcher || undefined, hooks: [{ type: 'command', ...handler }] };
+function addEntry(text: string, event: string, entry: unknown): string {
+  const root = treeOf(text);
+  if (!root) return addEntry(`${text.trim() ? `${text.trimEnd()}\n` : ''}{}\n`, event, entry);
+
   const table = propertiesOf(root).findLast(({ name }) => name.toLowerCase() === 'hooks')?.value;
   if (table?.type !== 'object') {
     return table
-      ? replace(text, table, { [event]: [group] })
-      : append(text, root, { [event]: [group] }, 'hooks');
+      ? replace(text, table, { [event]: [entry] })
+      : append(text, root, { [event]: [entry] }, 'hooks');
   }
-  const list = propertiesOf(table).findLast(({ name }) => canonicalEvent(name) === event)?.value;
-  if (!list) return append(text, table, [group], event);
-  if (list.type === 'array') return append(text, list, group);
+  const list = listOf(table, event);
+  if (!list) return append(text, table, [entry], event);
+  if (list.type === 'array') return append(text, list, entry);
   // A lone entry, or nothing, stands where the list should be.
-  const lone = list.children?.length ? text.slice(list.offset, list.offset + list.length) : '';
-  return addHook(`${text.slice(0, list.offset)}[${lone}]${text.slice(list.offset + list.length)}`, fields);
+  return addEntry(list.children?.length ? wrapInList(text, list) : replace(text, list, []), event, entry);
 }
 
 export function removeHook(text: string, hook: Hook): string {
@@ -38,19 +39,47 @@ export function removeHook(text: string, hook: Hook): string {
   return remove(text, item.parent?.type === 'property' ? item.parent : item);
 }
 
-export function changeHook(text: string, hook: Hook, { event = hook.event, ...changes }: HookFields): string {
-  const { matcher = hook.matcher, ...handler } = changes;
-  // The matcher is the group's, so a hook that shares its group has to move out to get its own.
-  if (event !== hook.event || (matcher !== hook.matcher && !isAlone(hook))) {
-    return addHook(removeHook(text, hook), {
-      ...(getNodeValue(hook.nodes.handler) as object),
-      ...handler,
-      event,
-      matcher,
-    });
-  }
+/** The hook keeps its comments, and its place unless it goes to another event's list. */
+export function changeHook(text: string, hook: Hook, changes: HookFields): string {
+  const { event = hook.event, matcher = hook.matcher, ...handler } = changes;
+  const changed = changeGroup(text, [hook], handler);
+  if (event === hook.event && matcher === hook.matcher) return changed;
 
-  return changeGroup(text, [hook], { ...handler, matcher });
+  // Matcher and event are the group's, so the hook needs one of its own.
+  const alone = isolate(changed, hook);
+  const entry = objectAt(alone.text, alone.entryOffset);
+  const matched =
+    matcher === hook.matcher ? alone.text : setProperty(alone.text, entry, 'matcher', matcher || undefined);
+  return event === hook.event ? matched : changeEvent(matched, objectAt(matched, alone.entryOffset), event);
+}
+
+/** Splits the hook's group before and after it, which keeps the order in which they run. */
+function isolate(text: string, hook: Hook): { text: string; entryOffset: number } {
+  if (isAlone(hook)) return { text, entryOffset: entryOf(hook).offset };
+  const isListed = entryOf(hook).parent?.type === 'array';
+  const listed = isListed ? text : wrapInList(text, objectAt(text, entryOf(hook).offset));
+  const offset = hook.nodes.handler.offset + (isListed ? 0 : 1);
+
+  const next = objectAt(listed, offset).parent?.children?.find((sibling) => sibling.offset > offset);
+  const asLast = next ? splitBefore(listed, next) : listed;
+  const asOnly = splitBefore(asLast, objectAt(asLast, offset));
+  const handler = objectAt(asOnly, offset + asOnly.length - asLast.length);
+  return { text: asOnly, entryOffset: (handler.parent?.parent?.parent ?? handler).offset };
+}
+
+function changeEvent(text: string, entry: Node, event: string): string {
+  const list = entry.parent;
+  if (list?.type !== 'array') {
+    const listed = wrapInList(text, entry);
+    return changeEvent(listed, objectAt(listed, entry.offset + 1), event);
+  }
+  const [key, table] = [list.parent?.children?.[0], list.parent?.parent];
+  if (key && table && list.children?.length === 1 && !listOf(table, event)) return replace(text, key, event);
+  return move(text, entry, (rest, value) => addEntry(rest, event, value));
+}
+
+function listOf(table: Node, event: string): Node | undefined {
+  return propertiesOf(table).findLast(({ name }) => canonicalEvent(name) === event)?.value;
 }
 
 /** Changes hooks that make up one group, where they stand. */
@@ -64,11 +93,10 @@ export function changeGroup(text: string, hooks: Hook[], { matcher, ...handler }
   const [first] = hooks;
   if (first && matcher !== undefined && matcher !== first.matcher)
     edits.push([entryOf(first), 'matcher', matcher || undefined]);
-  // Each edit moves what follows it, so the object is looked up again by where it starts, which stays put.
-  return edits.reduce((edited, [object, key, value]) => {
-    const now = findAgain(edited, object);
-    return now ? setProperty(edited, now, key, value) : edited;
-  }, text);
+  return edits.reduce(
+    (edited, [object, key, value]) => setProperty(edited, objectAt(edited, object.offset), key, value),
+    text,
+  );
 }
 
 /** The item of the event's list that holds the hook: its group, or the hook itself. */
@@ -86,10 +114,12 @@ function isAlone(hook: Hook): boolean {
   );
 }
 
-function findAgain(text: string, object: Node): Node | undefined {
+/** An edit moves what follows it, so an object is looked up again by where it starts. */
+function objectAt(text: string, offset: number): Node {
   const root = treeOf(text);
-  const node = root && findNodeAtOffset(root, object.offset);
-  return node?.type === 'object' ? node : undefined;
+  const node = root && findNodeAtOffset(root, offset);
+  if (node?.type !== 'object') throw new Error('This hook can only be changed by hand.');
+  return node;
 }
 
 function treeOf(text: string): Node | undefined {
