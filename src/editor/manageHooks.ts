@@ -3,6 +3,7 @@ import { type Choice, HookManager, type Proposal } from '../agent/manage/manager
 import { manageHooks } from '../agent/manage/tool';
 import { messageOf } from '../base/errors';
 import { visibleLine, visibleText } from '../base/text';
+import type { ChatTrust } from '../trust/gate';
 import { signalOf } from './cancellation';
 import { RESTRICTED } from './messages';
 import type { Services } from './services';
@@ -10,8 +11,13 @@ import type { TrustFlow } from './trust/trustFlow';
 
 export const MANAGE_HOOKS_TOOL = 'hookline_manageHooks';
 
-export function hookManager(services: Services, flow: TrustFlow, folder: string | undefined): HookManager {
-  return new HookManager({ ...services, expectTrust: ({ ticket }) => flow.postpone(ticket) }, folder);
+export function hookManager(
+  services: Services,
+  flow: TrustFlow,
+  folder: string | undefined,
+  chat?: ChatTrust,
+): HookManager {
+  return new HookManager({ ...services, expectTrust: ({ ticket }) => flow.postpone(ticket) }, folder, chat);
 }
 
 /** Other agents get a modal, since auto-approve would skip a tool confirmation. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import manifest from '../../package.json';
 import { HookManager } from '../../src/agent/manage/manager';
-import { manageHooks } from '../../src/agent/manage/tool';
+import { manageHooks, PORTABLE_DESCRIPTION } from '../../src/agent/manage/tool';
 import { OwnFiles } from '../../src/history/ownFiles';
 import { Versions } from '../../src/history/versions';
 import { addHook, changeHook, removeHook } from '../../src/hooks/edit';
@@ -26,16 +26,21 @@ function setUp(answer: (proposal) => unknown = (proposal) => proposal.choices[0]
   const world = createWorld();
   const versions = new Versions(path.join(world.home, 'versions'));
   const ownFiles = new OwnFiles(world.places, versions, () => false);
+  const session = world.unstarted();
   const proposals = [];
-  const tool = manageHooks(new HookManager({ ...world, ownFiles }, world.folder), async (proposal) => {
-    proposals.push(proposal);
-    return answer(proposal);
-  });
+  const tool = manageHooks(
+    new HookManager({ ...world, ownFiles }, world.folder, session.chat),
+    async (proposal) => {
+      proposals.push(proposal);
+      return answer(proposal);
+    },
+  );
   const call = async (input) => {
     const action = tool.prepare(input, undefined);
     return (await action.confirm?.(undefined)) ?? (await action.run(undefined)).text;
   };
-  return { world, versions, proposals, call, tool };
+  const ids = async () => [...(await call({ action: 'list' })).matchAll(/^id (\S+):/gm)].map(([, id]) => id);
+  return { world, session, versions, proposals, call, ids, tool };
 }
 
 describe('editing a hooks file', () => {
@@ -47,6 +52,9 @@ describe('editing a hooks file', () => {
     '{"hooks":{"Stop":[{"hooks":[{"command":"a"},{"command":"b"}]}]}} // note',
     '{\r\n\t// note\r\n\t"hooks": {\r\n\t\t"stop": [\r\n\t\t\t{ "command": "a" }, // note\r\n\t\t],\r\n\t},\r\n}\r\n',
     '{\n  "PreToolUse": {"matcher": "Edit", "hooks": {"command": "a"}},\n  "hooks": {\n    "Stop": {"command": "b"} // note\n  }\n}',
+    '{"hooks":{"Stop":{"hooks":[/* inner */{"command":"a"}/* inner */,/* inner */{"command":"b"}/* inner */]}}}',
+    '{"hooks":{"Stop":[ // note\n{"command":"a"} // note\n, // note\n{"command":"b"} // note\n],"PreToolUse":[{"command":"d"}]}}',
+    '{"hooks":{"Stop":[{"hooks":[{"command":"a"} // inner\n, // inner\n{"command":"b"}]}]}}',
     '{\n  "hooks": {\n    "PreToolUse": [\n      // note\n    ]\n  }\n}',
   ];
 
@@ -76,10 +84,99 @@ describe('editing a hooks file', () => {
           assert.deepEqual([read(text).problems, outline(text).sort()], [[], expected.sort()], text);
         }
         assert.equal(text.split('note').length, start.split('note').length);
+        // What is written inside a group goes with its last hook.
+        if (steps.every(([action]) => action !== 'remove'))
+          assert.equal(text.split('inner').length, start.split('inner').length);
         if (start.includes('\r\n')) assert.doesNotMatch(text, /[^\r]\n/);
       },
     );
     fc.assert(property, { seed: 7, numRuns: 1500 });
+  });
+
+  it('keeps a changed hook with its comments, and every hook in its order', () => {
+    const event = fc.constantFrom('PreToolUse', 'PostToolUse', 'PostToolUseFailure');
+    const matcher = fc.constantFrom('', 'Edit', 'Bash');
+    const file = fc.record({
+      sizes: fc.array(fc.array(fc.integer({ min: 1, max: 3 }), { minLength: 1, maxLength: 2 }), {
+        minLength: 1,
+        maxLength: 2,
+      }),
+      eol: fc.constantFrom('\n', '\r\n'),
+      gap: fc.constantFrom('', ' ', '\n  '),
+      trailingComma: fc.boolean(),
+      matcherLast: fc.boolean(),
+    });
+    const steps = fc.array(
+      fc.tuple(fc.nat(), fc.record({ event, matcher, timeout: fc.constant(5) }, { requiredKeys: [] })),
+      { minLength: 1, maxLength: 4 },
+    );
+    const property = fc.property(file, steps, ({ sizes, eol, gap, trailingComma, matcherLast }, changes) => {
+      let count = 0;
+      const comma = (index, length) => (trailingComma || index < length - 1 ? ',' : '');
+      const handler = (name, end) =>
+        `\n// above ${name}\n{ /* in ${name} */ "command": "${name}" }${end} // beside ${name}\n`;
+      const group = (size, index, { length }) => {
+        const first = `h${count}`;
+        const list = Array.from({ length: size }, (_, at) => handler(`h${count++}`, comma(at, size)));
+        const fields = ['"matcher": "Read"', `"hooks": [${list.join('')}]`];
+        const body = `{${gap}${(matcherLast ? fields.reverse() : fields).join(`,${gap}`)}${gap}}${comma(index, length)}`;
+        return size === 1 ? `\n// over ${first}\n${body} // after ${first}\n` : body;
+      };
+      const lists = sizes.map(
+        (groups, index) => `"${index ? 'Post' : 'Pre'}ToolUse": [${groups.map(group).join(gap)}]`,
+      );
+      const start = `{"hooks": {${gap}${lists.join(`,${gap}`)}${gap}}}`.replaceAll('\n', eol);
+
+      let text = start;
+      const summary = (hooks) =>
+        hooks
+          .map(({ event, matcher, command }) => ({ event, matcher, command }))
+          .sort((a, b) => a.event.localeCompare(b.event));
+      for (const [pick, change] of changes) {
+        const { hooks } = read(text);
+        const hook = hooks[pick % hooks.length];
+        const changed = { ...hook, ...change };
+        const expected =
+          changed.event === hook.event
+            ? hooks.with(hooks.indexOf(hook), changed)
+            : [...hooks.filter((other) => other !== hook), changed];
+        text = changeHook(text, hook, change);
+        assert.deepEqual([read(text).problems, summary(read(text).hooks)], [[], summary(expected)], text);
+      }
+      const words = text
+        .replace(/"(matcher|timeout)":\s*[^,}\s]+|"hooks"|"command"/g, '')
+        .replace(/\W+/g, ' ');
+      for (const { command: name } of read(start).hooks) {
+        const own = `above ${name} in ${name} ${name} beside ${name}`;
+        assert.ok(
+          words.includes(start.includes(`over ${name}${eol}`) ? `over ${name} ${own} after ${name}` : own),
+          text,
+        );
+      }
+      if (eol === '\r\n') assert.doesNotMatch(text, /[^\r]\n/);
+    });
+    fc.assert(property, { seed: 7, numRuns: 500 });
+  });
+
+  it("splits a group in its own layout to change one hook's matcher", () => {
+    const file = (...groups) =>
+      JSON.stringify(
+        {
+          hooks: {
+            PreToolUse: groups.map(([matcher, ...names]) => ({
+              matcher,
+              hooks: names.map((command) => ({ command })),
+            })),
+          },
+        },
+        null,
+        2,
+      );
+    const before = file(['Bash', 'a', 'b', 'c']);
+    assert.equal(
+      changeHook(before, read(before).hooks[1], { matcher: 'Edit' }),
+      file(['Bash', 'a'], ['Edit', 'b'], ['Bash', 'c']),
+    );
   });
 
   it('follows the indentation, and removing gives the old text back', () => {
@@ -92,20 +189,56 @@ describe('editing a hooks file', () => {
 
 describe('the hook-management tool', () => {
   it('adds a guard and trusts it in one step, keeping a version', async () => {
-    const { world, versions, proposals, call } = setUp();
+    const { world, versions, proposals, call, ids } = setUp();
     assert.match(await call(GUARD), /applies from the next event/);
     assert.match(proposals[0].diff, /^\+.*git push \*--force\*/m);
     assert.equal((await world.fire(bash('git push --force'))).decision, 'block');
     assert.equal((await versions.list(path.join(world.folder, OWN)))[0].origin, 'chat');
 
-    assert.match(await call({ action: 'list' }), /1\. PreToolUse · Bash · if: Bash\(git push/);
-    await call({ action: 'change', number: 1, if: '', timeout: 5 });
+    assert.match(await call({ action: 'list' }), /^id \w+: PreToolUse · Bash · if: Bash\(git push/m);
+    await call({ action: 'change', id: (await ids())[0], if: '', timeout: 5 });
     assert.equal((await world.fire(bash('ls'))).decision, 'block');
-    await call({ action: 'remove', number: 1 });
+    await call({ action: 'remove', id: (await ids())[0] });
     assert.deepEqual(await world.fire().then(({ decision, warnings }) => [decision, warnings]), [
       'proceed',
       [],
     ]);
+  });
+
+  it('removes the hooks that were listed, though each removal moves the rest', async () => {
+    const { world, call, ids } = setUp();
+    world.write(OWN, hooksFile('Stop', 'a', 'b', 'c', 'd', 'e', 'b', 'b'));
+    const listed = await ids();
+    for (const index of [2, 3, 5, 6]) await call({ action: 'remove', id: listed[index] });
+    assert.deepEqual(outline(world.read(OWN)), ['Stop  a', 'Stop  b', 'Stop  e']);
+    await assert.rejects(call({ action: 'remove', id: listed[2] }), /No hook has that id/);
+    const [, id] = /id is now (\w+)/.exec(await call({ action: 'change', id: listed[0], command: 'z' }));
+    assert.equal(id, (await ids())[0]);
+  });
+
+  it('leaves a file alone where a removal would take other hooks along', async () => {
+    const { world, call, ids } = setUp();
+    world.write(OWN, { hooks: { Stop: [{ command: 'a', hooks: [{ command: 'b' }] }] } });
+    await assert.rejects(call({ action: 'remove', id: (await ids())[0] }), /other hooks/);
+  });
+
+  it('says that an untrusted hook runs in a Full access chat, as it does', async () => {
+    const { world, session, proposals, call } = setUp(() => 'Apply');
+    session.setAccess('full');
+    assert.match(await call(GUARD), /applies in this chat/);
+    assert.match(proposals[0].notes.join(), /even without trust/);
+    assert.match(await call({ action: 'list' }), /Runs in Full access/);
+    assert.equal((await session.fire(bash('git push --force'))).decision, 'block');
+    assert.notEqual((await world.fire(bash('git push --force'))).decision, 'block');
+  });
+
+  it('names the shell that a command will get', async () => {
+    const { call, tool } = setUp();
+    assert.match(tool.description, /On this system, commands run in bash/);
+    assert.match(await call({ action: 'list' }), /On this system, commands run in bash/);
+    const { description, inputSchema } = manageHooks(undefined, undefined, true);
+    assert.match(description, /On this system, commands run in PowerShell/);
+    assert.doesNotMatch(description + JSON.stringify(inputSchema), />&2|bash command|in bash/);
   });
 
   it('does not offer to trust hooks that the user has not seen', async () => {
@@ -117,7 +250,7 @@ describe('the hook-management tool', () => {
 
   it('trusts nothing that changed while the question was open, nor a script that was waiting', async () => {
     let meanwhile = () => undefined;
-    const { world, call } = setUp(() => (meanwhile(), 'Apply and trust'));
+    const { world, call, ids } = setUp(() => (meanwhile(), 'Apply and trust'));
     world.project(hooksFile('Stop', './gate.sh'));
     world.write('gate.sh', '#!/bin/sh\n');
     await world.trust();
@@ -129,7 +262,7 @@ describe('the hook-management tool', () => {
     await call({ ...GUARD, command: 'exit 2 # again' });
     assert.equal(world.review().trust, 'changed');
     meanwhile = () => void world.write(OWN, '// mine');
-    await assert.rejects(call({ action: 'remove', number: 1 }), /changed meanwhile/);
+    await assert.rejects(call({ action: 'remove', id: (await ids())[0] }), /changed meanwhile/);
     assert.equal(world.read(OWN), '// mine');
   });
 
@@ -150,7 +283,7 @@ describe('the hook-management tool', () => {
     [{ matcher: '(' }, /not a valid regular expression/],
     [{ event: 'Stop' }, /Stop has none/],
     [{ timeout: -1 }, /timeout/],
-    [{ action: 'remove', number: 3 }, /no hook with that number/],
+    [{ action: 'remove', id: '3' }, /No hook has that id/],
   ] as const) {
     it(`refuses ${JSON.stringify(input)} with its cause, without asking`, async () => {
       const { world, proposals, call } = setUp();
@@ -160,8 +293,11 @@ describe('the hook-management tool', () => {
   }
 
   it('is described to other agents as it is to @hookline', () => {
-    const { description, inputSchema } = setUp().tool;
+    const { inputSchema } = setUp().tool;
     const [registered] = manifest.contributes.languageModelTools;
-    assert.deepEqual([registered.modelDescription, registered.inputSchema], [description, inputSchema]);
+    assert.deepEqual(
+      [registered.modelDescription, registered.inputSchema],
+      [PORTABLE_DESCRIPTION, inputSchema],
+    );
   });
 });

@@ -6,7 +6,7 @@ import { signatureOf, type Hook } from '../../hooks/hook';
 import { readHooksFile, type HooksFile } from '../../hooks/formats/hooksFile';
 
 export type HookRequest =
-  { action: 'add'; fields: HookFields } | { action: 'change' | 'remove'; number: number; fields: HookFields };
+  { action: 'add'; fields: HookFields } | { action: 'change' | 'remove'; id: string; fields: HookFields };
 
 /** A change to a file, worked out and validated but not written. */
 export interface PlannedEdit {
@@ -41,12 +41,15 @@ export function planChange(file: OwnFile, before: HooksFile, request: HookReques
   const [added, removed] = [onlyIn(after, before), onlyIn(before, after)];
   if (added.length === 0 && request.action !== 'remove')
     throw new Error('The file has exactly that hook already.');
+  const expected = before.hooks.length + { add: 1, change: 0, remove: -1 }[request.action];
+  if (after.hooks.length !== expected || removed.length > 1)
+    throw new Error('That would affect other hooks too, so the file must be edited by hand.');
   const warnings = fresh.map(({ message }) => message);
   return {
     before,
     after,
     added,
-    removed: removed.length > 0 || request.action === 'add' ? removed : [hookAt(before, request.number)],
+    removed: removed.length > 0 || request.action === 'add' ? removed : [hookAt(before, request.id)],
     warnings,
   };
 }
@@ -59,15 +62,31 @@ function edit(content: HooksFile, request: HookRequest): string {
     throw new Error(`The hook is not valid. Its event must be one of ${EVENTS.join(', ')}.`);
   }
   if (request.action === 'add') return addHook(text, { ...request.fields, event });
-  const hook = hookAt(content, request.number);
+  const hook = hookAt(content, request.id);
   return request.action === 'remove'
     ? removeHook(text, hook)
     : changeHook(text, hook, { ...request.fields, event });
 }
 
-function hookAt({ hooks, document }: HooksFile, number: number): Hook {
-  const hook = hooks[number - 1];
-  if (!hook) throw new Error(`${document.file} has no hook with that number. List the hooks first.`);
+/**
+ * A hook's name in a request. It follows from what the hook does, so it stays when others come and go, and
+ * never leads to a hook that has taken its place. Copies of a hook are told apart by a count.
+ */
+export function idOf(hook: Hook, { hooks }: HooksFile): string {
+  const earlier = hooks.slice(0, hooks.indexOf(hook)).filter((other) => stemOf(other) === stemOf(hook));
+  return earlier.length === 0 ? stemOf(hook) : `${stemOf(hook)}-${earlier.length + 1}`;
+}
+
+function stemOf(hook: Hook): string {
+  return signatureOf(hook).slice(0, 8);
+}
+
+function hookAt({ hooks, document }: HooksFile, id: string): Hook {
+  const [stem, nth = 1] = id.split('-');
+  const copies = hooks.filter((hook) => stemOf(hook) === stem);
+  // An earlier copy may have gone since the list was made.
+  const hook = copies[Number(nth) - 1] ?? copies.at(-1);
+  if (!hook) throw new Error(`No hook has that id in ${document.file}. List the hooks to get their ids.`);
   return hook;
 }
 

@@ -5,13 +5,15 @@ import type { Engine } from '../../engine/engine';
 import { ownFile, type OwnFile, type OwnFiles, withSameMark } from '../../history/ownFiles';
 import { problemsInText } from '../../hooks/checks/problems';
 import { entryOf } from '../../hooks/describe';
+import { type Hook, signatureOf } from '../../hooks/hook';
 import { type Group, hooksOf } from '../../hooks/sources/group';
-import { statusFrom } from '../../status/hookStatus';
+import { type HookStatus, statusFrom } from '../../status/hookStatus';
 import { TRUST_LABELS } from '../../status/trustQuestion';
 import type { Approvals } from '../../trust/approvals';
 import { hooksSignature } from '../../trust/fingerprint';
+import type { ChatTrust } from '../../trust/gate';
 import { type Review, reviewOf, someNames } from '../../trust/review';
-import { type HookRequest, planChange, type PlannedEdit, readOwn } from './edit';
+import { type HookRequest, idOf, planChange, type PlannedEdit, readOwn } from './edit';
 
 type Scope = 'folder' | 'personal';
 export type Choice = 'Apply and trust' | 'Apply';
@@ -43,29 +45,25 @@ export class HookManager {
   constructor(
     private readonly parts: ManagerParts,
     private readonly folder: string | undefined,
+    /** Hookline's own chat, which in Full access runs more than is trusted. */
+    private readonly chat?: ChatTrust,
   ) {}
 
   list(): string {
     const { engine } = this.parts;
     const gate = engine.gate();
     const groups = engine.loader.groups(this.folder);
-    const folders = this.folder === undefined ? [] : [this.folder];
-    const problems = groups.flatMap(({ files }) =>
-      files.flatMap(({ content }) => (content ? problemsInText(content) : [])),
-    );
-    const { hooks: statuses } = statusFrom({ gate, groups, folders, problems, agents: [] });
-    const badges = new Map(
-      [...statuses].map(([{ hook }, { state, badge }]) => [hook, state === 'active' ? '' : `\n(${badge})`]),
-    );
+    const statuses = this.statuses(groups);
     const sections = groups.flatMap((group) =>
       group.files.map(({ path, format, content }) => {
         const scope =
           format === 'hookline' && [undefined, this.folder].includes(group.folder)
             ? `scope "${group.kind}"`
             : "another tool's or folder's file, which cannot be changed here";
-        const hooks = (content?.hooks ?? []).map(
-          (hook, index) => `${index + 1}. ${entryOf(hook, 'redacted')}${badges.get(hook)}`,
-        );
+        const hooks = (content?.hooks ?? []).map((hook) => {
+          const badge = statuses.get(hook)?.badge;
+          return `id ${content && idOf(hook, content)}: ${entryOf(hook, 'redacted')}${badge ? `\n(${badge})` : ''}`;
+        });
         const body =
           content?.readable === false ? [`It cannot be loaded: ${content.problems[0]?.message}`] : hooks;
         return [
@@ -99,6 +97,9 @@ export class HookManager {
         ...(this.groupOf(file)?.kind === 'personal'
           ? ['Your hooks run automatically, in every folder.']
           : []),
+        ...(plan.added.length > 0 && this.runsUntrusted(file)
+          ? ['This chat has Full access, so it runs the hook even without trust.']
+          : []),
         ...(unapproved.length > 0 ? [`Trusting also approves ${someNames(unapproved)} as it is now.`] : []),
       ],
       diff: diffPreview(plan.before.document.text, plan.after.document.text)?.text ?? '',
@@ -113,7 +114,7 @@ export class HookManager {
     plan: PlannedEdit,
     toTrust: Review | undefined,
   ): Promise<string> {
-    const { engine, approvals, ownFiles } = this.parts;
+    const { approvals, ownFiles } = this.parts;
     // Trust may have been withdrawn, or another file changed, while the question was open.
     const still = toTrust && this.trustable(file, plan)?.ticket === toTrust.ticket ? toTrust : undefined;
     if (still) this.parts.expectTrust?.(still);
@@ -126,11 +127,23 @@ export class HookManager {
     const group = this.groupOf(file);
     if (still && group && hooksSignature(group) === hooksSignature(still.group))
       await approvals.trust({ ...still, group });
-    const inForce = !group || hooksOf(group).length === 0 || engine.gate().trustOf(group) === 'trusted';
-    const state = inForce
-      ? 'It applies from the next event.'
-      : "The folder's hooks are withheld until the user trusts them.";
-    return [`Saved ${file.path}. ${state}`, ...plan.warnings].join('\n');
+    const ids = plan.added.map((hook) => `The hook's id is now ${idOf(hook, plan.after)}.`);
+    return [`Saved ${file.path}. ${this.stateAfter(plan, group)}`, ...ids, ...plan.warnings].join('\n');
+  }
+
+  /** Whether the new hook runs, or after a removal the hooks that are left. */
+  private stateAfter({ added }: PlannedEdit, group: Group | undefined): string {
+    const signatures = added.map(signatureOf);
+    const statuses = [...this.statuses(group ? [group] : [])]
+      .filter(([hook]) => added.length === 0 || signatures.includes(signatureOf(hook)))
+      .map(([, status]) => status);
+    const withheld = statuses.find(({ state }) => state === 'withheld');
+    if (withheld?.inFullAccess)
+      return "It applies in this chat from the next event, because of Full access. Other chats withhold the folder's hooks until the user trusts them.";
+    if (withheld?.approvable) return 'A hook is withheld until the user approves its script.';
+    if (withheld) return "The folder's hooks are withheld until the user trusts them.";
+    const off = added.length > 0 ? statuses.find(({ state }) => state === 'off') : undefined;
+    return off ? `The hook does not run: ${off.badge}.` : 'It applies from the next event.';
   }
 
   /** The set that the folder would have after the change, if that change is all the user has not seen. */
@@ -154,6 +167,24 @@ export class HookManager {
       trust: 'changed',
       scripts: review.scripts.filter((script) => !waiting.has(script.path)),
     };
+  }
+
+  private runsUntrusted(file: OwnFile): boolean {
+    const group = this.groupOf(file);
+    return (
+      group !== undefined && this.chat !== undefined && this.parts.engine.gate().isExempt(group, this.chat)
+    );
+  }
+
+  private statuses(groups: Group[]): Map<Hook, HookStatus> {
+    const gate = this.parts.engine.gate();
+    const folders = this.folder === undefined ? [] : [this.folder];
+    const problems = groups.flatMap(({ files }) =>
+      files.flatMap(({ content }) => (content ? problemsInText(content) : [])),
+    );
+    const chats = this.chat ? [this.chat] : [];
+    const { hooks } = statusFrom({ gate, groups, folders, problems, agents: [], chats });
+    return new Map([...hooks].map(([{ hook }, status]) => [hook, status]));
   }
 
   private groupOf(file: OwnFile): Group | undefined {
