@@ -133,6 +133,11 @@ export interface ToolCall {
   input: ToolInput;
   id?: string;
   /**
+   * Called before a hook's question is put to the user. Return a diff of what the call would change, to be
+   * shown with it. Reject if the call cannot run anyway: it is then refused, and nobody is asked.
+   */
+  preview?(input: ToolInput): Promise<string | undefined>;
+  /**
    * Your own approval step, given the final input once no hook objects. `clearedBy` says whether a hook
    * allowed the call or the user just answered a hook's question. Return a reason to refuse the call.
    */

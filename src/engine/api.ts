@@ -30,6 +30,7 @@ const SCHEMAS = {
     name,
     input: v.custom(isRecord, 'Expected an object'),
     id: v.optional(name),
+    preview: callback,
     approve: callback,
     run: v.function(),
   }),

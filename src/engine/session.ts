@@ -9,6 +9,7 @@ import type {
   Session,
   SessionOptions,
   ToolCall,
+  ToolInput,
   ToolOutcome,
 } from '../api';
 import { gitRootOf, mainCheckoutOf } from '../base/git';
@@ -43,6 +44,8 @@ export interface HookQuestion {
   event: HookEvent;
   /** Who asks, and why. */
   notices: Notice[];
+  /** What the step would change in a file. */
+  diff?: string;
 }
 
 /** What Hookline's own adapters may set, beyond what the public API offers. */
@@ -163,12 +166,19 @@ export class HookSession implements Session {
     return outcome;
   }
 
-  async confirm(outcome: Outcome, signal?: AbortSignal): Promise<boolean> {
+  /** `preview` gives what to show of a tool's input, or undefined if the step cannot run, which settles the question. */
+  async confirm(
+    outcome: Outcome,
+    signal?: AbortSignal,
+    preview?: (input: ToolInput) => Promise<Pick<HookQuestion, 'diff'> | undefined>,
+  ): Promise<boolean> {
     const record = this.questions.get(outcome);
     if (!record) throw new Error('confirm() takes an "ask" outcome of this session, as fire() returned it.');
     const { event, started } = record;
     const notes = record.notes.filter(({ kind }) => kind === 'ask');
-    const question = { event, notices: notes.map(noticeOf) };
+    const shown = preview && 'tool_input' in event ? await preview(event.tool_input) : {};
+    if (!shown) return false;
+    const question = { event, notices: notes.map(noticeOf), ...shown };
     if (signal?.aborted || !(await this.options.ask?.(question, signal)) || signal?.aborted) return false;
     // Only a yes settles a lapse, or the model would get past a no by trying again.
     for (const lapse of this.lapsesIn(outcome)) this.chat.acceptedLapses.add(lapse);
@@ -188,7 +198,7 @@ export class HookSession implements Session {
       const asksAnew = again.record.notes.some(
         ({ kind, text }) => kind === 'ask' && !notes.some((note) => note.text === text),
       );
-      if (asksAnew || updatedInput) return this.confirm(outcome, signal);
+      if (asksAnew || updatedInput) return this.confirm(outcome, signal, preview);
     }
     this.transcript.afterEvent(event, { decision: 'proceed', reason: '' });
     return true;

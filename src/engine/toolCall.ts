@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { Outcome, Session, ToolCall, ToolInput, ToolOutcome } from '../api';
+import type { Outcome, ToolCall, ToolInput, ToolOutcome } from '../api';
 import { messageOf } from '../base/errors';
+import type { HookSession } from './session';
 
 /** One tool call between its hooks. */
 export async function runToolCall(
-  session: Pick<Session, 'fire' | 'confirm'>,
+  session: Pick<HookSession, 'fire' | 'confirm'>,
   call: ToolCall,
   asked: ToolInput,
   signal?: AbortSignal,
@@ -12,8 +13,17 @@ export async function runToolCall(
   const fields = { tool_name: call.name, tool_use_id: call.id ?? randomUUID() };
   const before = await session.fire({ hook_event_name: 'PreToolUse', ...fields, tool_input: asked }, signal);
   const wasAsked = before.decision === 'ask';
+  let obstacle: string | undefined;
+  const preview = async (input: ToolInput): Promise<{ diff?: string } | undefined> => {
+    try {
+      return { diff: await call.preview?.(input) };
+    } catch (error) {
+      obstacle = messageOf(error);
+      return undefined;
+    }
+  };
   // Confirming may take the step through a guard that has just been approved, which updates the outcome.
-  const confirmed = wasAsked && (await session.confirm(before, signal));
+  const confirmed = wasAsked && (await session.confirm(before, signal, preview));
   const input = before.updatedInput ?? asked;
   const { context, decision, reason } = before;
 
@@ -23,7 +33,7 @@ export async function runToolCall(
     return {
       status: 'refused',
       input,
-      reason: `A hook or rule asked for the user's approval, and the user refused. ${reason}`,
+      reason: obstacle ?? `A hook or rule asked for the user's approval, and the user refused. ${reason}`,
       context,
     };
   const refusal = await call.approve?.(input, confirmed ? 'user' : decision === 'allow' ? 'hook' : undefined);

@@ -26,11 +26,13 @@ export function noticeText({ kind, text }: Notice, maxChars: number): string {
   return cut(kind === 'rewrite' ? text : redactOutput(text), maxChars);
 }
 
-/** The step that a question is about, in full. */
-export function stepOf(event: HookEvent): { title: string; lines: string[] } {
+/** The step that a question is about, in full. A diff stands for all of a file tool's input but the path. */
+export function stepOf(event: HookEvent, diff?: string): { title: string; lines: string[] } {
   const tool = toolOf(event);
   if (!tool) return { title: 'Send this prompt?', lines: [] };
-  const lines = Object.entries(tool.tool_input).flatMap(([name, value]) =>
+  const { file_path } = tool.tool_input;
+  const input = diff && file_path ? { file_path } : tool.tool_input;
+  const lines = Object.entries(input).flatMap(([name, value]) =>
     `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`.split(/\r?\n/),
   );
   return { title: `Allow this ${tool.tool_name} call?`, lines };
