@@ -2,6 +2,7 @@ import type { ToolOutcome } from '../api';
 import { messageOf } from '../base/errors';
 import { cutMiddle, shortLine } from '../base/text';
 import type { CallScope } from './toolCall';
+import { requireReadable, UNSAVED_NOTE } from './tools/openFiles';
 import { MAX_OUTPUT } from './tools/tool';
 
 /** Something that the user added to a prompt. */
@@ -9,7 +10,8 @@ export interface Attachment {
   label: string;
   /** Set if the text comes from a file on this computer. */
   file?: string;
-  read(): Promise<string>;
+  /** `unsaved` is the whole file's text, if an editor has changes to it. */
+  read(unsaved?: string): Promise<string>;
 }
 
 interface Attached {
@@ -44,7 +46,7 @@ export async function readAttachments(
 
 type Reading = Pick<ToolOutcome, 'status' | 'reason' | 'context' | 'halt'> & { content: string };
 
-async function read(attachment: Attachment, { session, signal }: CallScope): Promise<Reading> {
+async function read(attachment: Attachment, { session, context, signal }: CallScope): Promise<Reading> {
   const { file } = attachment;
   if (file === undefined) {
     try {
@@ -55,13 +57,19 @@ async function read(attachment: Attachment, { session, signal }: CallScope): Pro
   }
   let content = '';
   const run = async (): Promise<unknown> => {
-    content = await attachment.read();
-    return { type: 'text', file: { filePath: file, content } };
+    const unsaved = context.openFiles?.unsavedText(file);
+    const text = await attachment.read(unsaved);
+    content = unsaved === undefined ? text : `${text}\n${UNSAVED_NOTE}`;
+    return { type: 'text', file: { filePath: file, content: text } };
   };
   const approve = (input: Record<string, unknown>): Promise<string | undefined> =>
     Promise.resolve(
       input.file_path === file ? undefined : `A hook sends reads of this file to ${String(input.file_path)}.`,
     );
-  const outcome = await session.runTool({ name: 'Read', input: { file_path: file }, approve, run }, signal);
+  const preview = (): Promise<undefined> => requireReadable(file, context.openFiles);
+  const outcome = await session.runTool(
+    { name: 'Read', input: { file_path: file }, preview, approve, run },
+    signal,
+  );
   return { ...outcome, content };
 }

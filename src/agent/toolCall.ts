@@ -4,6 +4,7 @@ import { messageOf } from '../base/errors';
 import { cutMiddle, shortLine } from '../base/text';
 import type { AccessPolicy } from './accessPolicy';
 import type { ModelCall } from './model';
+import { Mismatch } from './tools/textFile';
 import { type Action, MAX_OUTPUT, type Tool, type ToolContext } from './tools/tool';
 import type { AgentUi, Step } from './ui';
 
@@ -43,12 +44,14 @@ export async function performCall(call: ModelCall, scope: CallScope): Promise<Ca
     const tool = findTool(scope.tools, call.name);
     const asked = tool.prepare(call.input, context);
     summary = asked.summary;
+    // One action for each input, as it remembers what the user was shown.
+    let latest = { input: asked.input, action: asked };
     const prepareFinal = (input: ToolInput): Action => {
-      if (isDeepStrictEqual(input, asked.input)) return asked;
+      if (isDeepStrictEqual(input, latest.input)) return latest.action;
       rewrite = `A hook changed the input of this call to ${cutMiddle(JSON.stringify(input), 2000)}\n\n`;
-      const action = tool.prepare(input, context);
-      summary = action.summary;
-      return action;
+      latest = { input, action: tool.prepare(input, context) };
+      summary = latest.action.summary;
+      return latest.action;
     };
     const tool_name = tool.hookName ?? tool.name;
     const putToHooks = async (tool_input: ToolInput): Promise<Outcome> => {
@@ -66,6 +69,7 @@ export async function performCall(call: ModelCall, scope: CallScope): Promise<Ca
         id: call.id,
         name: tool_name,
         input: asked.input,
+        preview: (input) => diffForHookQuestion(prepareFinal(input), scope),
         async approve(input, clearedBy) {
           try {
             const action = prepareFinal(input);
@@ -110,6 +114,24 @@ function findTool(tools: readonly Tool[], name: string): Tool {
   throw new Error(
     `There is no tool named ${name}. Use one of: ${tools.map((each) => each.name).join(', ')}.`,
   );
+}
+
+/** Throws if the action is bound to be refused or to fail, whatever the user answers. */
+async function diffForHookQuestion(
+  action: Action,
+  { policy, context }: CallScope,
+): Promise<string | undefined> {
+  const permission = policy.check(action.effect, true);
+  if (permission.kind === 'refuse') throw new Error(permission.reason);
+  const preview = await action.preview?.().catch((error: unknown) => {
+    // The model could otherwise probe a guarded file, and the user would never hear of it.
+    const tellsTooMuch =
+      (permission.kind === 'ask' && permission.beyondFolder) ||
+      (error instanceof Mismatch && !context.seen.has(error.file));
+    if (!tellsTooMuch) throw error;
+    return undefined;
+  });
+  return preview?.language === 'diff' ? preview.text : undefined;
 }
 
 /** Gives the reason for a refusal. Throws, without troubling the user, if the action is bound to fail. */

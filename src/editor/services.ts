@@ -1,7 +1,6 @@
 import { hostname } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { realPath } from '../base/paths';
 import type { Slot } from '../base/values';
 import { Engine } from '../engine/engine';
 import { OwnFiles } from '../history/ownFiles';
@@ -20,7 +19,9 @@ import { migrateTrust } from '../trust/migration';
 import { DecisionStore } from '../trust/store';
 import { Catalog } from './catalog';
 import { Journaling } from './journaling';
+import { LinkedFiles } from './linkedFiles';
 import { RESTRICTED } from './messages';
+import { unsavedIn } from './unsaved';
 
 /** The core, set up on VS Code's storage. */
 export interface Services {
@@ -65,11 +66,12 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const runLog = new RunLog(slot(context.workspaceState, 'runs'));
   const journaling = new Journaling(engine, catalog, runLog, recentEvents);
   const versions = new Versions(path.join(storage, 'versions'));
-  const ownFiles = new OwnFiles(places, versions, isDirty);
+  const ownFiles = new OwnFiles(places, versions, (file) => unsavedIn(file) !== undefined);
 
   context.subscriptions.push(
     catalog,
     journaling,
+    new LinkedFiles(),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('hookline')) store.useSettings(settings());
     }),
@@ -93,12 +95,6 @@ export function createServices(context: vscode.ExtensionContext): Services {
 function settings(): Settings {
   const configuration = vscode.workspace.getConfiguration('hookline');
   return readSettings((name) => configuration.get(name));
-}
-
-function isDirty(realFile: string): boolean {
-  return vscode.workspace.textDocuments.some(
-    (document) => document.isDirty && realPath(document.uri.fsPath) === realFile,
-  );
 }
 
 function slot(memento: vscode.Memento, key: string): Slot {

@@ -54,7 +54,7 @@ export async function openChat(world, options: Partial<AgentOptions> = {}) {
     model.requests.forEach(({ messages }) => assertValid(messages));
     return { end, model };
   }
-  return { session, ui, say };
+  return { agent, session, ui, say };
 }
 
 /** Runs tools directly in an empty folder, with no hooks and no approvals. */

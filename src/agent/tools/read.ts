@@ -2,12 +2,13 @@ import * as v from 'valibot';
 import { absolutePath } from '../../base/paths';
 import { cutEnd, linesOf } from '../../base/text';
 import { amount, defineTool } from './defineTool';
+import { requireReadable, UNSAVED_NOTE } from './openFiles';
 import { readTextFile } from './textFile';
 import { FILE_PATH, MAX_OUTPUT, shortPath, type ToolResult } from './tool';
 
 const DEFAULT_LINES = 2000;
 const MAX_LINE_LENGTH = 2000;
-const ROOM_FOR_FOOTER = 200;
+const ROOM_FOR_FOOTER = 400;
 
 export const read = defineTool({
   name: 'Read',
@@ -23,11 +24,14 @@ export const read = defineTool({
       input: { ...input, file_path: file },
       summary: shortPath(file, context),
       effect: { kind: 'read', path: file },
+      preview: () => requireReadable(file, context.openFiles),
       async run() {
-        const found = await readTextFile(file);
-        if (!found) throw new Error(`${file} does not exist.`);
-        context.seen.remember(file, found.text);
-        return page(file, linesOf(found.text), input.offset || 1, input.limit ?? DEFAULT_LINES);
+        const unsaved = context.openFiles?.unsavedText(file);
+        const content = unsaved ?? (await readTextFile(file))?.text;
+        if (content === undefined) throw new Error(`${file} does not exist.`);
+        context.seen.remember(file, content);
+        const result = page(file, linesOf(content), input.offset || 1, input.limit ?? DEFAULT_LINES);
+        return unsaved === undefined ? result : { ...result, text: `${result.text}\n${UNSAVED_NOTE}` };
       },
     };
   },

@@ -14,6 +14,16 @@ export interface TextFile {
   bom: boolean;
 }
 
+/** A failure that tells something of the file's text. */
+export class Mismatch extends Error {
+  constructor(
+    readonly file: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 /** Undefined if there is no such file. Refuses whatever could not be written back unharmed. */
 export async function readTextFile(file: string): Promise<TextFile | undefined> {
   const stats = await stat(file).catch((error: unknown) => {
@@ -58,6 +68,10 @@ export class SeenFiles {
 
   remember(file: string, text: string): void {
     this.digests.set(realPath(file), hash(text));
+  }
+
+  has(file: string): boolean {
+    return this.digests.has(realPath(file));
   }
 
   compare(file: string, text: string): 'unseen' | 'same' | 'changed' {

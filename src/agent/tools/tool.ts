@@ -6,6 +6,7 @@ import type { Runner } from '../../process/runner';
 import type { ToolSpec } from '../model';
 import type { Question } from '../ui';
 import { filledText } from './defineTool';
+import type { OpenFiles } from './openFiles';
 import type { SeenFiles } from './textFile';
 
 /** The most characters of one result that the model gets. */
@@ -27,6 +28,8 @@ export interface ToolContext {
   /** The chat's rules, whose files a search leaves out. */
   rules: () => RuleSet[];
   seen: SeenFiles;
+  /** Absent where there is no editor. */
+  openFiles?: OpenFiles;
 }
 
 /** One valid call, ready to be approved and run. */

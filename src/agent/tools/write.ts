@@ -5,13 +5,12 @@ import {
   isMostlyCrlf,
   readTextFile,
   refuseHuge,
-  type SeenFiles,
   type TextFile,
   toCrlf,
   withoutBom,
   writeTextFile,
 } from './textFile';
-import { FILE_PATH, shortPath } from './tool';
+import { FILE_PATH, shortPath, type ToolContext } from './tool';
 
 export const write = defineTool({
   name: 'Write',
@@ -25,11 +24,11 @@ export const write = defineTool({
       summary: shortPath(file, context),
       effect: { kind: 'edit', path: file },
       async preview() {
-        const { before, after } = await plan(file, content, context.seen);
+        const { before, after } = await plan(file, content, context);
         return diffPreview(before ?? '', after.text);
       },
       async run() {
-        const { before, after } = await plan(file, content, context.seen);
+        const { before, after } = await plan(file, content, context);
         await writeTextFile(file, after);
         context.seen.remember(file, after.text);
         const created = before === null;
@@ -49,11 +48,12 @@ export const write = defineTool({
 async function plan(
   file: string,
   content: string,
-  seen: SeenFiles,
+  { seen, openFiles }: ToolContext,
 ): Promise<{ before: string | null; after: TextFile }> {
   refuseHuge(file, Buffer.byteLength(content));
   const wanted = { text: withoutBom(content), bom: withoutBom(content) !== content };
   const old = await readTextFile(file);
+  openFiles?.requireSaved(file);
   if (!old) return { before: null, after: wanted };
   const known = old.text === '' ? 'same' : seen.compare(file, old.text);
   if (known === 'unseen') throw new Error(`${file} already exists. Read it before you replace it.`);

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Attachment } from '../../agent/attachments';
+import { readTextFile } from '../../agent/tools/textFile';
 import type { Tool } from '../../agent/tools/tool';
 import { isRecord } from '../../base/values';
 import { tokenOf } from '../cancellation';
@@ -25,11 +26,16 @@ function fromDocument(uri: vscode.Uri, range?: vscode.Range): Attachment {
   return {
     label: (file ?? uri.toString()) + lines,
     file,
-    async read() {
-      const isFolder =
-        file !== undefined && (await vscode.workspace.fs.stat(uri)).type & vscode.FileType.Directory;
-      // The editor's text, so that unsaved changes are included.
-      return isFolder ? 'This is a folder.' : (await vscode.workspace.openTextDocument(uri)).getText(range);
+    async read(unsaved) {
+      if (file !== undefined && !range) {
+        if (unsaved !== undefined) return unsaved;
+        if ((await vscode.workspace.fs.stat(uri)).type & vscode.FileType.Directory)
+          return 'This is a folder.';
+        // The editor's copy can lag behind the disk, so it serves only for what Read cannot take.
+        const saved = await readTextFile(file).catch(() => undefined);
+        if (saved) return saved.text;
+      }
+      return (await vscode.workspace.openTextDocument(uri)).getText(range);
     },
   };
 }
