@@ -38,7 +38,7 @@ describe('a file with unsaved changes', () => {
     assert.match(await attach(), /typed.*unsaved text/);
     const { model } = await say('go', [[read, edit, write]]);
     assert.match(model.results[0], /typed\n.*unsaved text/);
-    for (const result of model.results.slice(1)) assert.match(result, /must first save/);
+    for (const result of model.results.slice(1)) assert.match(result, /must first be saved/);
     assert.deepEqual(
       [ui.ends, ui.questions, world.read('a.txt')],
       [['ran', 'failed', 'failed'], [], 'one\n'],
@@ -53,7 +53,7 @@ describe('a file with unsaved changes', () => {
     const { model } = await say('go', [read]);
     assert.doesNotMatch(model.seen + (await attach()), /SECRET7/);
     assert.deepEqual(
-      ui.steps.map(({ reason }) => /hooks on Read cannot check/.test(reason)),
+      ui.steps.map(({ reason }) => /cannot be checked by the hooks/.test(reason)),
       [true, true],
     );
   });
@@ -68,7 +68,7 @@ describe('a file with unsaved changes', () => {
 
   it('is not read from the disk while a notebook holds other content', async () => {
     const { model } = await (await setUp({})).say('go', [read]);
-    assert.match(model.results[0], /must first save/);
+    assert.match(model.results[0], /must first be saved/);
   });
 
   for (const change of [edit, write]) {

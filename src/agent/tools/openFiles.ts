@@ -23,14 +23,14 @@ export class OpenFiles {
   unsavedText(file: string): string | undefined {
     const unsaved = this.unsavedIn(file);
     if (!unsaved) return undefined;
-    if (unsaved.text === undefined) throw mustSave(file, 'cannot be read as text');
-    if (this.isGuarded(file)) throw mustSave(file, 'the hooks on Read cannot check');
+    if (unsaved.text === undefined) throw mustSave('cannot be read as text');
+    if (this.isGuarded(file)) throw mustSave('cannot be checked by the hooks on Read');
     return unsaved.text;
   }
 
   /** Throws if the editor's next save would undo a write. */
   requireSaved(file: string): void {
-    if (this.unsavedIn(file)) throw mustSave(file, 'would overwrite this change');
+    if (this.unsavedIn(file)) throw mustSave('would overwrite this change');
   }
 
   private isGuarded(file_path: string): boolean {
@@ -45,7 +45,6 @@ export function requireReadable(file: string, openFiles: OpenFiles | undefined):
   return Promise.resolve().then(() => void openFiles?.unsavedText(file));
 }
 
-/** The path comes last, since the chat shows only the start of a long reason. */
-function mustSave(file: string, why: string): Error {
-  return new Error(`Unsaved changes in the editor ${why}. The user must first save or revert ${file}`);
+function mustSave(why: string): Error {
+  return new Error(`Unsaved changes in the editor ${why}. The file must first be saved or reverted.`);
 }
