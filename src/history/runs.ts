@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { RunResult } from '../api';
+import { isFailure } from '../base/results';
 
 export const RESULTS = [
   'ran',
@@ -29,10 +30,6 @@ export const storedRun = v.object({
 
 export type StoredRun = v.InferOutput<typeof storedRun>;
 
-export function isFailure({ result }: Pick<StoredRun, 'result'>): boolean {
-  return result === 'failed' || result === 'could-not-run' || result === 'timed-out';
-}
-
 /** Whether a hook with these runs, newest first, failed the last time. A test can only show that it works again. */
 export function isFailing(runs: readonly StoredRun[]): boolean {
   const last = runs.find((run) => run.result !== 'cancelled' && !(run.test && isFailure(run)));
@@ -44,11 +41,11 @@ export function isUneventful({ result, detail }: StoredRun): boolean {
   return result === 'ran' && !detail;
 }
 
-export function endingOf({ result, exitCode, detail = '' }: StoredRun): string {
+export function endingOf({ result, exitCode, detail }: StoredRun): string {
   return {
     ran: 'Ran',
     reminded: 'Added a reminder',
-    blocked: `Blocked: ${detail}`,
+    blocked: detail ? `Blocked: ${detail}` : 'Blocked',
     asked: 'Asked for approval',
     halted: 'Asked to stop',
     failed: `Failed with exit code ${exitCode}`,

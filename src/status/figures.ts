@@ -1,8 +1,8 @@
 // What the journal's runs add up to, for Activity and `hookline stats`.
+import { isFailure } from '../base/results';
 import { mapped, type Work } from '../base/slices';
 import { getOrAdd } from '../base/values';
 import type { JournalRun } from '../history/entries';
-import { isFailure } from '../history/runs';
 import { redactOutput, shownCommand } from '../hooks/redact';
 import { type Group, hooksOf, ruleId, rulesOf } from '../hooks/sources/group';
 import type { Gate } from '../trust/gate';

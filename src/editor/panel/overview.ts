@@ -1,11 +1,12 @@
 import { isInside } from '../../base/paths';
 import { mapped, type Work } from '../../base/slices';
-import { count, visibleLine } from '../../base/text';
-import { uniqueBy } from '../../base/values';
+import { count, cut, visibleLine } from '../../base/text';
+import { memoize, uniqueBy } from '../../base/values';
 import { wantsTranscript } from '../../hooks/checks/intent';
 import { isFired } from '../../hooks/events';
 import { FORMATS } from '../../hooks/formats/table';
-import { redactOutput, shownCommand } from '../../hooks/redact';
+import { commandLine, type Hook } from '../../hooks/hook';
+import { redactCommand, redactOutput } from '../../hooks/redact';
 import { type Group, type GroupFile, hooksOf, needsTrust, ruleId, rulesOf } from '../../hooks/sources/group';
 import { runsItselfIn } from '../../relay/coverage';
 import type { NativeFile } from '../../relay/native/index';
@@ -23,6 +24,12 @@ import type { Catalog } from '../catalog';
 import type { Services } from '../services';
 
 const MAX_PROBLEMS_SHOWN = 500;
+const MAX_COMMAND_CHARS = 4000;
+
+/** Cutting after redacting keeps half a secret from showing; the first cut bounds the work. */
+const listedCommand = memoize((hook: Hook): string =>
+  cut(visibleLine(redactCommand(commandLine(hook).slice(0, MAX_COMMAND_CHARS * 2))), MAX_COMMAND_CHARS),
+);
 
 export function* overviewOf(services: Services): Work<{ overview: Overview; hooks: HookView[] }> {
   const { catalog, engine, runLog } = services;
@@ -36,7 +43,7 @@ export function* overviewOf(services: Services): Work<{ overview: Overview; hook
   const agents = catalog.agents();
   const hooks: HookView[] = yield* mapped(statuses, ([placed, status]) => ({
     ...factsOf(placed, gate, folders),
-    command: shownCommand(placed.hook),
+    command: listedCommand(placed.hook),
     on: placed.group.kind === 'managed' ? undefined : decisions.isOn(gate.idOf(placed)),
     // The header says it once for all hooks.
     status: runHooks ? status : { state: status.state },
