@@ -11,6 +11,7 @@ import { textOf } from './formats/hooksFile';
 import { jsonTree } from './formats/jsonTree';
 
 export const CASES_FILE = '.hookline/tests.json';
+const FIELDS = ['name', 'event', 'expect', 'reason'];
 const DECISIONS: Decision[] = ['proceed', 'allow', 'ask', 'block', 'halt'];
 
 export interface Case {
@@ -33,6 +34,9 @@ export function readCases(file: string, content: FileContent): Case[] {
     const list = field(root, 'cases');
     if (root && list?.type !== 'array')
       throw new Unreadable('The file must hold {"cases": [...]}.', list ?? root);
+    // A merge can leave two lists, of which JSON keeps one.
+    const [, second] = (root?.children ?? []).filter(({ children }) => children?.[0]?.value === 'cases');
+    if (second) throw new Unreadable('"cases" is there twice. Join the lists.', second);
     return itemsOf(list).map((node, index) => readCase(document, node, index));
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
@@ -43,12 +47,15 @@ export function readCases(file: string, content: FileContent): Case[] {
 function readCase(document: Document, node: Node, index: number): Case {
   const text = (name: string): string | undefined => stringOf(field(node, name));
   const [expect = '', event] = [text('expect'), field(node, 'event')];
-  const known = ['name', 'event', 'expect', 'reason'];
-  const misspelt = propertiesOf(node).find(({ name }) => !known.includes(name) && nearest(name, known));
   const read = (): HookEvent => {
+    if (node.type !== 'object') throw new Error('A case must be an object with "event" and "expect".');
     // Each of these would make the case check less than its author thinks.
-    if (misspelt)
-      throw new Error(`Nothing reads "${misspelt.name}". Did you mean "${nearest(misspelt.name, known)}"?`);
+    for (const { name } of propertiesOf(node)) {
+      const meant = /reason|message|contain/i.test(name) ? 'reason' : nearest(name, FIELDS);
+      if (meant && meant !== name) throw new Error(`Nothing reads "${name}". Did you mean "${meant}"?`);
+    }
+    if (field(event, 'reason') && field(event, 'tool_name'))
+      throw new Error('"reason" belongs beside "expect", not in the event.');
     if (field(node, 'reason') && text('reason') === undefined) throw new Error('"reason" must be text.');
     if (!DECISIONS.includes(expect as Decision))
       throw new Error(`"expect" must be one of ${DECISIONS.join(', ')}.`);

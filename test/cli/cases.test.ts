@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { readCases, withCase } from '../../src/hooks/cases';
 import { cli, cliJson } from '../support/cli';
 import { bash, createWorld, hooksFile } from '../support/world';
@@ -44,9 +45,40 @@ describe('hookline test', () => {
     assert.deepEqual([(await cli(world, ['test', '--access', 'full'])).code, world.read('ran')], [0, '']);
   });
 
+  for (const [hook, expect] of [
+    [{ command: 'echo no policy >&2; exit 1' }, 'proceed'],
+    [{ command: 'echo no policy >&2; exit 1', onFailure: 'block' }, 'block'],
+    [{ command: 'node gone.js', onFailure: 'block' }, 'block'],
+  ] as const)
+    it(`fails a case that gets ${expect} only because its guard is broken: ${hook.command}`, async () => {
+      const world = withCases({ cases: [{ event: bash(), expect }] });
+      world.write('.hookline/hooks.json', hooksFile('PreToolUse', hook));
+      const { code, stdout } = await cli(world, ['test', '--access', 'full']);
+      assert.equal(code, 1);
+      assert.match(stdout, /A hook that it matches failed/);
+    });
+
+  it('passes a case that names a failure as its reason', async () => {
+    const world = withCases({ cases: [{ event: bash(), expect: 'block', reason: 'must succeed' }] });
+    world.personal(hooksFile('PreToolUse', { command: 'exit 1', onFailure: 'block' }));
+    assert.equal((await cli(world, ['test'])).code, 0);
+  });
+
+  it("finds the project's cases from a subfolder, and says when nothing fits one", async () => {
+    const world = withCases({
+      cases: [CASES[0], { ...CASES[0], event: { ...bash('rm a'), tool_name: 'Bsah' } }],
+    });
+    world.write('.git/HEAD', '');
+    await world.trust();
+    const { stdout } = await cli(world, ['test'], '', path.dirname(world.write('sub/file', '')));
+    assert.match(stdout, /No hook ran and no rule fits[^]*1 passed, 1 failed/);
+  });
+
   for (const [change, message] of [
     [{ reason: 'other words' }, /reason lacks "other words"/],
     [{ reason: undefined, reasons: 'x' }, /Did you mean "reason"/],
+    [{ reason: undefined, expectReason: 'x' }, /Nothing reads "expectReason"/],
+    [{ reason: undefined, event: { ...bash('rm a'), reason: 'x' } }, /belongs beside "expect"/],
     [{ expect: 'deny' }, /must be one of/],
     [{ event: undefined }, /has no "event"/],
     [{ event: { hook_event_name: 'PreToolUse' } }, /tool_name/],
@@ -62,6 +94,7 @@ describe('hookline test', () => {
   for (const [content, message] of [
     [{ cases: [] }, /has no cases/],
     [CASES, /must hold/],
+    [`{"cases": [{}],\n"cases": ${JSON.stringify([CASES[1]])}}`, /:2: "cases" is there twice/],
     ['{\n"cases": [{]}', /tests.json:2/],
   ] as const)
     it(`never passes a file that says ${message}`, async () => {
