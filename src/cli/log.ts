@@ -14,8 +14,9 @@ const UNITS_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 
 export async function log(args: string[]): Promise<number> {
   const { batches, commandOf, json } = await request(args);
   const runs = atOnce(loggedRuns(batches, commandOf));
+  const hasSeveralFolders = new Set(runs.map(({ folder }) => folder)).size > 1;
   if (json) printJson({ runs });
-  else print(runs.length === 0 ? ['No runs.'] : runs.flatMap(runLines));
+  else print(runs.length === 0 ? ['No runs.'] : runs.flatMap((run) => runLines(run, hasSeveralFolders)));
   return 0;
 }
 
@@ -27,7 +28,7 @@ export async function stats(args: string[]): Promise<number> {
     }),
   );
   const row = (cells: (string | number)[]): string =>
-    visibleLine(cells.map((cell, index) => String(cell).padStart(index < 6 ? 9 : 0)).join('  '));
+    cells.map((cell, index) => visibleLine(String(cell)).padStart(index < 6 ? 9 : 0)).join('  ');
   const rows = hooks.map(({ command, ...figures }) => row([...Object.values(figures), cut(command, 80)]));
   if (json) printJson({ hooks });
   else
@@ -73,10 +74,12 @@ function timeFrom(since: string | undefined): number {
   return time;
 }
 
-function runLines({ time, agent, event, tool, command = '', result, ms, reason, test }: LoggedRun): string[] {
+function runLines(run: LoggedRun, withFolder: boolean): string[] {
+  const { time, agent, folder, event, tool, command = '', result, ms, reason, test } = run;
   const facts = [
     time,
     agent,
+    ...(withFolder && folder ? [folder] : []),
     [event, tool].filter(Boolean).join(' '),
     `${result}${test ? ' (test)' : ''}`,
     `${ms} ms`,

@@ -2,9 +2,11 @@
 // Nothing is ever rewritten: room is made by deleting whole files, so a crash or a full disk loses no earlier entry.
 import {
   closeSync,
+  existsSync,
   fstatSync,
   mkdirSync,
   openSync,
+  readFileSync,
   renameSync,
   rmSync,
   statSync,
@@ -14,9 +16,11 @@ import path from 'node:path';
 import { quietly } from '../base/errors';
 import { namesIn, readPart } from '../base/files';
 import { hash, newId } from '../base/hash';
+import { isInside, realPath } from '../base/paths';
 import { addIfNew, parseLines } from '../base/values';
 import type { EventTrace } from '../engine/engine';
 import { type Places, statePath } from '../hooks/places';
+import { projectFolders } from '../hooks/sources/table';
 import { isRun, isTrace, type JournalRun } from './entries';
 import { emptyInbox, inboxesIn } from './inbox';
 import { isUneventful } from './runs';
@@ -28,6 +32,8 @@ export const MAX_JOURNAL_BYTES = 20_000_000;
 const TRIMMED_BYTES = 18_000_000;
 const MAX_EVENT_BYTES = 2_000_000;
 const FILE_BYTES = 128 * 1024;
+/** Holds the path that a project's name is the hash of. */
+const FOLDER_NOTE = 'folder';
 
 /** In the order in which they are given up. */
 const KINDS = ['events', 'quiet', 'runs'] as const;
@@ -51,6 +57,7 @@ export interface Batch {
 export class Journal {
   /** Its name carries the format. */
   private readonly root: string;
+  private readonly folderOf = new Map<string, string>();
 
   constructor(private readonly places: Places) {
     this.root = statePath(places, 'journal-1');
@@ -58,7 +65,10 @@ export class Journal {
 
   /** Throws if it cannot be written. */
   add(folder: string, batch: Batch): void {
-    this.addTo(hash(folder), batch);
+    const project = hash(folder);
+    this.addTo(project, batch);
+    const note = path.join(this.root, project, FOLDER_NOTE);
+    if (!existsSync(note)) quietly(() => writeFileSync(note, folder, { mode: 0o600 }));
   }
 
   /** Gives the runs of these folders, or of all, a file at a time and in no order. */
@@ -93,8 +103,25 @@ export class Journal {
 
   clear(folders: readonly string[]): void {
     this.partsOf(folders);
-    for (const folder of folders)
-      rmSync(path.join(this.root, hash(folder)), { recursive: true, force: true });
+    for (const project of this.projectsOf(folders))
+      rmSync(path.join(this.root, project), { recursive: true, force: true });
+  }
+
+  /** A folder's hooks also run in its subfolders and in worktrees inside it, whose runs are filed apart. */
+  private projectsOf(folders: readonly string[]): string[] {
+    const below = namesIn(this.root).filter((project) => {
+      const own = this.folderOf.get(project) ?? this.findFolderOf(project);
+      if (!own || !folders.some((folder) => folder !== own && isInside(folder, own))) return false;
+      return projectFolders(own, realPath(this.places.home)).some(({ folder }) => folders.includes(folder));
+    });
+    return [...new Set([...folders.map(hash), ...below])];
+  }
+
+  private findFolderOf(project: string): string | undefined {
+    const folder = quietly(() => readFileSync(path.join(this.root, project, FOLDER_NOTE), 'utf8'));
+    if (folder === undefined || hash(folder) !== project) return undefined;
+    this.folderOf.set(project, folder);
+    return folder;
   }
 
   private addTo(project: string, { runs, traces }: Batch): void {
@@ -139,7 +166,9 @@ export class Journal {
 
   /** What still waits in an inbox joins the journal first. */
   private partsOf(folders: readonly string[] | undefined): Part[] {
-    const projects = folders?.map(hash) ?? [...new Set([...namesIn(this.root), ...inboxesIn(this.places)])];
+    const projects = folders
+      ? this.projectsOf(folders)
+      : [...new Set([...namesIn(this.root), ...inboxesIn(this.places)])];
     for (const project of projects)
       quietly(() => emptyInbox(this.places, project, (batch) => this.addTo(project, batch)));
     return projects.flatMap((project) => this.partsIn(project));

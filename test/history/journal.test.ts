@@ -30,7 +30,10 @@ function setUp(options?) {
     journal,
     add: (...runs) => journal.add(world.folder, { runs, traces: [] }),
     ids: () => world.recordedRuns().map(({ id }) => id),
-    files: () => readdirSync(dir).map((name) => path.join(dir, name)),
+    files: () =>
+      readdirSync(dir)
+        .filter((name) => name.endsWith('.jsonl'))
+        .map((name) => path.join(dir, name)),
   });
 }
 
@@ -159,6 +162,33 @@ describe('hookline log and stats', () => {
       runs.filter(({ test }) => !test).map(({ result }) => result),
       ['blocked', 'blocked', 'asked', 'failed', 'blocked'],
     );
+  });
+
+  it('take in the subfolders and worktrees in which the hooks apply, and so does clearing', async () => {
+    const world = setUp();
+    world.personal(hooksFile('PreToolUse', 'exit 1'));
+    const folderWith = (file, text = '') => path.dirname(world.write(file, text));
+    const record = folderWith('.git/worktrees/tree/gitdir', path.join(world.folder, 'tree/.git'));
+    const [sub, tree] = [folderWith('sub/file'), folderWith('tree/.git', `gitdir: ${record}`)];
+    const otherRepository = folderWith('vendor/.git');
+    for (const folder of [sub, tree, otherRepository]) await cli(world, ['fire'], bash(), folder);
+    const foldersIn = async (...args) =>
+      (await cliJson(world, ['log', ...args])).runs.map(({ folder }) => folder);
+
+    assert.deepEqual(await foldersIn(), [sub, tree]);
+    assert.ok((await cli(world, ['log'])).stdout.includes(tree));
+    new Journal(world.places).clear([world.folder]);
+    assert.deepEqual(await foldersIn('--all'), [otherRepository]);
+  });
+
+  it('line the figures up under their headings', async () => {
+    const world = setUp();
+    world.add(run('one', { ms: 7, command: 'true' }));
+    assert.deepEqual((await cli(world, ['stats'])).stdout.split('\n'), [
+      '     runs    blocked      asked     failed  median ms     p95 ms  hook',
+      '        1          0          0          0          7          7  true',
+      '',
+    ]);
   });
 
   it('give the median and the 95th percentile of the span asked for', async () => {
