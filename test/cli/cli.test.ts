@@ -79,6 +79,11 @@ describe('command line', () => {
         assert.ok(stdout.includes(part), `${part} in ${stdout}`);
     });
 
+    it('calls a hook idle while no connected agent has its event', async () => {
+      world.personal(hooksFile('PreCompact', 'true'));
+      assert.match((await cli(world, ['list'])).stdout, /PreCompact · every time · true\n +state: idle/);
+    });
+
     it('reports a damaged ledger and a broken file', async () => {
       const files = [write('/', world.ledger.file, '{'), world.project('{')];
       const { code, problems } = await cliJson(world, ['list']);

@@ -215,5 +215,8 @@ describe('Restricted Mode', () => {
     await window.command('Hookline: Review Hooks');
     await window.webview().locator('.review').getByText(MARK).waitFor();
     assert.equal(folder.has('fired'), false);
+    await window.command('Notifications: Show Notifications');
+    await window.page.locator('.notifications-center.visible').waitFor();
+    assert.equal(await window.notifications(/Run your hooks in/).count(), 0);
   });
 });
