@@ -40,6 +40,8 @@ describe('the recipes', () => {
       const world = await using(name);
       world.write('package.json', { scripts: { test: 'exit 0' } });
       world.write('.npmrc', 'update-notifier=false\n');
+      if (name === 'format-on-edit')
+        symlinkSync(path.join(ROOT, 'node_modules'), path.join(world.folder, 'node_modules'));
       await world.trust();
       const { code, cases } = await cliJson(world, ['test']);
       assert.deepEqual([code, cases.filter(({ passed }) => !passed)], [0, []]);
