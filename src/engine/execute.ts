@@ -87,8 +87,13 @@ export async function execute(
     chat.powers,
   );
   answer.updatedInput &&= withAbsolutePath(answer.updatedInput, chat.cwd);
-  if (result.exitCode === 2 && answer.decision === 'block')
-    answer.reason += missingScriptHint(placed, result, chat);
+  const hint =
+    result.exitCode === 2 && answer.decision === 'block' && missingScriptHint(placed, result, chat);
+  if (hint) {
+    answer.reason += hint;
+    // It still blocks, but must not pass for a guard that works.
+    answer.result = 'failed';
+  }
 
   const notItsFault = answer.result === 'could-not-run' && !result.badCommand;
   const machineFault = notItsFault

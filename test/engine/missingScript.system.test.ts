@@ -5,8 +5,8 @@ describe('a Python hook', () => {
   it('blocks when its script is missing, and points at the script and the switch', async () => {
     const world = createWorld();
     world.personal(hooksFile('PreToolUse', 'python3 nope.py'));
-    const { decision, reason } = await world.fire();
-    assert.equal(decision, 'block');
+    const { decision, reason, runs } = await world.fire();
+    assert.deepEqual([decision, runs[0].result], ['block', 'failed']);
     assert.match(reason, /nope\.py does not exist.*switch/);
   });
 });
