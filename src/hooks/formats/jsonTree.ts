@@ -13,7 +13,7 @@ const CAUSES: Record<string, string> = {
   CloseBracketExpected: 'a closing ] is missing',
   EndOfFileExpected: 'there is more text after the closing }',
   UnexpectedEndOfComment: 'a comment is not closed',
-  UnexpectedEndOfString: 'a string is not closed on its line',
+  UnexpectedEndOfString: 'a string is not closed',
   InvalidEscapeCharacter: 'a backslash in a string must be doubled',
   InvalidUnicode: 'a backslash in a string must be doubled',
   InvalidCharacter: 'a string holds a tab or another control character',
