@@ -23,6 +23,7 @@ import {
   windowsLauncherScript,
 } from './launcher';
 import { AgentProgram } from './program';
+import { lastingRuntimes } from './runtimes';
 
 /** The built files of the command line, the entry point last. */
 const PROGRAM = ['yaml.js', 'toml.js', 'cli.js'];
@@ -173,7 +174,8 @@ export class Connection {
     for (const name of OUTDATED) await rm(relayPath(installation, name), { force: true, recursive: true });
     // A package.json further up could make Node.js take the copy for an ES module.
     await ensure(relayPath(installation, 'package.json'), '{ "type": "commonjs" }\n');
-    await ensure(relayPath(installation, LAUNCHER), launcherScript(installation));
+    const runtimes = await lastingRuntimes(installation, this.env);
+    await ensure(relayPath(installation, LAUNCHER), launcherScript(installation, runtimes));
     await ensure(relayPath(installation, WINDOWS_LAUNCHER), windowsLauncherScript(installation));
   }
 

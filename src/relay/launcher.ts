@@ -32,13 +32,12 @@ export function relayPath({ places }: Installation, name: string): string {
 }
 
 /** Passes an event of the agent that is named in `$1` to its resident, or failing that to a new process. */
-export function launcherScript(installation: Installation): string {
+export function launcherScript(installation: Installation, runtimes: string[]): string {
   const variables = variablesOf(installation).map(([name, value]) => `${name}=${quoteWord(value)}`);
   return `# Written by Hookline each time it starts.
 hookline_start() {
-  runtime=${quoteWord(installation.runtime)}
   # An editor update can move its program.
-  [ -x "$runtime" ] || runtime=node
+  for runtime in ${runtimes.map(quoteWord).join(' ')}; do command -v "$runtime" >/dev/null && break; done
   ${variables.join(' ')} HOOKLINE_AGENT_PID=$PPID "$runtime" ${quoteWord(relayPath(installation, 'cli.js'))} relay "$1"
 }
 ${askResident(residentsFolder(installation.places))}

@@ -40,7 +40,7 @@ async function connected(shell = 'bash') {
       answer: JSON.parse(stdout.trim().split('\n').at(-1) || '{}'),
     };
   }
-  return { world, call, extensionDir, runtime };
+  return { world, call, extensionDir, runtime, installation };
 }
 
 describe("the relay's launcher", () => {
@@ -95,5 +95,25 @@ describe("the relay's launcher", () => {
       call('PreToolUse', 'Bash').answer.permissionDecisionReason,
       /Start VS Code, which repairs it/,
     );
+  });
+
+  it('works after an AppImage is unmounted, with no node on PATH, and follows its updates', async () => {
+    const { world, call, installation } = await connected();
+    world.personal(guard);
+    world.env.PATH = scratchDir('bin');
+    for (const name of ['bash', 'cat']) symlinkSync(`/bin/${name}`, path.join(world.env.PATH, name));
+    for (const version of ['1', '22']) {
+      const APPDIR = scratchDir('.mount_code');
+      write(APPDIR, 'libffmpeg.so', `echo ${version} > version`);
+      const program = `#!/bin/sh\n# ${version}\n. "\${0%/*}/libffmpeg.so"\nexec '${process.execPath}' "$@"\n`;
+      const runtime = write(APPDIR, 'code', program);
+      await new Connection(copilot, { ...installation, runtime }, { APPDIR }).repair();
+      rmSync(APPDIR, { recursive: true });
+      assert.equal(call('PreToolUse', 'Bash').answer.permissionDecision, 'deny');
+      // A call may be answered by the process that an earlier one left.
+      const launcher = statePath(world.places, 'relay', 'launcher.sh');
+      spawnSync('/bin/sh', [launcher, '--version'], { cwd: world.folder, env: world.env });
+      assert.equal(world.read('version'), `${version}\n`);
+    }
   });
 });
