@@ -15,6 +15,15 @@ export function confine(command: Command, cwd: string, confinement: Confinement)
 
 const DEVICES = ['/dev/null', '/dev/zero', '/dev/stdout', '/dev/stderr', '/dev/fd', '/dev/dtracehelper'];
 
+/**
+ * The bash 3.2 of macOS ignores TMPDIR for `<<` and `<<<`. It takes the first system temp folder that it
+ * may write to, and makes a file of this name there. Leave to write to a folder itself reaches nothing in it.
+ */
+const HERE_DOCUMENTS = [
+  '(allow file-write-data (literal "/private/var/tmp") (literal "/private/tmp"))',
+  '(allow file-write* (regex #"^/private(/var)?/tmp/sh-thd[^/]*$"))',
+];
+
 function inSeatbelt(command: Command, { writable }: Confinement): Command {
   // The system compares real paths, and the temp folder lies behind a link.
   const profile = seatbeltProfile(writable.map((place) => realPath(place)));
@@ -32,6 +41,7 @@ export function seatbeltProfile(writable: string[]): string {
     '(allow default)',
     '(deny file-write*)',
     ...DEVICES.map((device) => `(allow file-write-data (subpath ${quoted(device)}))`),
+    ...HERE_DOCUMENTS,
     ...writable.map((place) => `(allow file-write* (subpath ${quoted(place)}))`),
   ].join('\n');
 }

@@ -55,7 +55,8 @@ export class Sandbox {
       this.runner.run(
         {
           ...job,
-          env: { ...job.env, TMPDIR: temp },
+          // zsh has a variable of its own for here-documents.
+          env: { ...job.env, TMPDIR: temp, TMPPREFIX: path.join(temp, 'zsh') },
           confinement: { ...confinement, writable: [...writable, temp] },
         },
         signal,

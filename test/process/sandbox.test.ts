@@ -49,7 +49,7 @@ describe('the macOS sandbox profile', () => {
   it('denies every write before it allows the given paths, quoted', () => {
     const rules = seatbeltProfile(['/private/a "b"\\é']).split('\n');
     assert.deepEqual(
-      rules.filter((rule) => !rule.includes('"/dev/')),
+      rules.filter((rule) => !/"\/dev\/|\/tmp/.test(rule)),
       [
         '(version 1)',
         '(allow default)',
@@ -57,5 +57,12 @@ describe('the macOS sandbox profile', () => {
         '(allow file-write* (subpath "/private/a \\"b\\"\\\\é"))',
       ],
     );
+  });
+
+  it('lets bash 3.2 make its here-documents, and nothing else beside them', () => {
+    const allowed = new RegExp(/regex #"(.*)"/.exec(seatbeltProfile([]))[1]);
+    const files = ['/private/var/tmp/sh-thd-1712', '/private/tmp/sh-thd1712'];
+    const others = ['/private/tmp/a', '/private/tmp/sh-thd-1/a', '/Users/me/private/tmp/sh-thd-1'];
+    assert.deepEqual([...files, ...others].filter((file) => allowed.test(file)), files);
   });
 });
