@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, quietly } from './errors';
 import { realPath } from './paths';
@@ -11,6 +12,8 @@ import { parseLines } from './values';
 
 /** Names the process that writes it. */
 const TEMPORARY = /^\.hookline-(\d+)-[\da-f-]{36}\.tmp$/;
+const MOVE_PATIENCE_MS = 5000;
+const MOVE_RETRY_MS = 25;
 
 /**
  * A crash or a full disk leaves the old content or the new, never a mix.
@@ -33,10 +36,22 @@ export async function writeAtomically(file: string, data: string | Buffer, mode?
     } finally {
       await handle.close();
     }
-    await rename(temporary, target);
+    await moveFile(temporary, target);
   } catch (error) {
     await discard(temporary);
     throw error;
+  }
+}
+
+/** Windows refuses while a reader or a virus scanner has either file open, so there it tries again. */
+export async function moveFile(from: string, to: string): Promise<void> {
+  const deadline = performance.now() + (process.platform === 'win32' ? MOVE_PATIENCE_MS : 0);
+  for (; ; await sleep(MOVE_RETRY_MS)) {
+    try {
+      return await rename(from, to);
+    } catch (error) {
+      if (!/^(EPERM|EACCES|EBUSY)$/.test(codeOf(error) ?? '') || performance.now() >= deadline) throw error;
+    }
   }
 }
 

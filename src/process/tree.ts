@@ -1,5 +1,8 @@
+import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import treeKill from 'tree-kill';
 import { linkTarget } from '../base/paths';
 import { WINDOWS } from './environment';
@@ -13,6 +16,7 @@ export interface Tree {
 
 const TERM_GRACE_MS = 500;
 const KILL_PATIENCE_MS = 1000;
+const TASKKILL_PATIENCE_MS = 5000;
 const POLL_MS = 15;
 const SIGINT_BIT = 2;
 
@@ -27,6 +31,7 @@ export function markedEnv(env: NodeJS.ProcessEnv, mark: string): NodeJS.ProcessE
 
 /** Asks every process to end, and forces those that do not. */
 export function endTree(tree: Tree): Promise<void> {
+  if (WINDOWS) return endByTaskkill(tree);
   return process.platform === 'linux' ? endByScanning(tree) : endByTreeKill(tree);
 }
 
@@ -45,10 +50,19 @@ async function endByScanning(tree: Tree): Promise<void> {
 async function endByTreeKill({ pid }: Tree): Promise<void> {
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     await new Promise((resolve) => treeKill(pid, signal, resolve));
-    if (WINDOWS) return;
     send(-pid, signal);
     if (await waitUntil(() => !send(-pid, 0), TERM_GRACE_MS)) return;
   }
+}
+
+/** By its full path, since Windows would look in the working folder first, which may be a project. */
+async function endByTaskkill({ pid }: Tree): Promise<void> {
+  const taskkill = path.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  const options = { timeout: TASKKILL_PATIENCE_MS, windowsHide: true };
+  await promisify(execFile)(taskkill, ['/pid', String(pid), '/T', '/F'], options).catch(() =>
+    // A policy may forbid taskkill. The first process can still be ended.
+    send(pid, 'SIGKILL'),
+  );
 }
 
 /** False if the process is gone or is another user's. */

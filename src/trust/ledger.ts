@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { rename } from 'node:fs/promises';
 import { FileCache } from '../base/fileCache';
-import { writePrivate } from '../base/files';
+import { moveFile, writePrivate } from '../base/files';
 import { withLock } from '../base/lock';
 import { memoize, parseRecord } from '../base/values';
 import { type Places, statePath } from '../hooks/places';
@@ -86,7 +85,7 @@ export class Ledger implements DecisionSource {
       [this.oldFile, 1],
     ] as const) {
       if (this.readOne(file).fault === undefined) continue;
-      await rename(file, file + suffix);
+      await moveFile(file, file + suffix);
       await this.write(file, format, NO_RECORDS);
     }
   }
