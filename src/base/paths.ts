@@ -48,6 +48,19 @@ export function absolutePath(file: string, { cwd, home }: { cwd: string; home: s
   return path.resolve(cwd, /^~([\\/]|$)/.test(file) ? home + file.slice(1) : file);
 }
 
+/**
+ * The usual spelling of a name. On Windows, Git Bash writes `C:\` as `/c/`, and the system ignores
+ * a leading `\\?\`, the name of a file's own stream, and dots and spaces at the end of a name.
+ */
+export function plainName(name: string): string {
+  if (process.platform !== 'win32') return name;
+  return name
+    .replace(/^[\\/]{2}[?.][\\/](?=[a-z]:)/i, '')
+    .replace(/^\/([a-z])(\/|$)/i, '$1:/')
+    .replace(/::\$DATA$/i, '')
+    .replace(/(?<=[^\\/. ])[. ]+(?=[\\/]|$)/g, '');
+}
+
 /** The real path of a folder that the user names. Throws a sentence if there is none. */
 export function realFolder(given = process.cwd()): string {
   const stats = statSync(given, { throwIfNoEntry: false });

@@ -4,6 +4,7 @@ import ignore, { type Ignore } from 'ignore';
 import { isInside, toPosix } from '../../base/paths';
 import { withinTimeLimit } from '../../base/timeLimit';
 import { getOrAdd } from '../../base/values';
+import { WINDOWS } from '../../process/environment';
 
 export interface Bases {
   /** The chat's folder, or the home folder in a chat without one. */
@@ -22,6 +23,7 @@ export interface Starts {
   home: string;
 }
 
+const DRIVE = /^([a-z]):[/\\]/i;
 const MAX_PATTERNS = 5000;
 const patterns = new Map<string, PathPattern>();
 
@@ -35,7 +37,7 @@ export class PathPattern {
   private readonly basesOf: (file: string, starts: Starts) => readonly string[];
 
   constructor(text: string) {
-    const [glob, basesOf] = anchor(text);
+    const [glob, basesOf] = anchor(withSlashes(text));
     this.glob = new Glob(glob);
     this.basesOf = basesOf;
   }
@@ -56,8 +58,14 @@ export class PathPattern {
   }
 }
 
+/** `C:\a` as `//C/a`. On Windows any backslash divides a path, unless it escapes a bracket or a space. */
+export function withSlashes(pattern: string): string {
+  if (!WINDOWS && !DRIVE.test(pattern)) return pattern;
+  return pattern.replace(DRIVE, '//$1/').replace(/\\(?![[\]() ])/g, '/');
+}
+
 function anchor(pattern: string): [glob: string, bases: PathPattern['basesOf']] {
-  const [, drive, rest] = (process.platform === 'win32' && /^\/\/([a-z]):?(\/.*)$/i.exec(pattern)) || [];
+  const [, drive, rest] = (WINDOWS && /^\/\/([a-z]):?(\/.*)$/i.exec(pattern)) || [];
   if (drive && rest) return [rest, () => [`${drive}:\\`]];
   // Without a drive it holds on every drive.
   if (pattern.startsWith('//')) return [pattern.slice(1), (file) => [path.parse(file).root]];

@@ -9,7 +9,7 @@ import { programCalled } from '../shell/programs';
 import { type Call, callOf, EDIT_TOOLS, SEARCH_TOOLS, SHELL_TOOLS } from './call';
 import { anyFit, type Fit } from './fit';
 import { sameName } from './matcher';
-import { type Bases, type PathPattern, pathPattern, type Starts } from './pathRule';
+import { type Bases, type PathPattern, pathPattern, type Starts, withSlashes } from './pathRule';
 import { namesTool, parseRule, patternOf, type Rule } from './rule';
 import { mayPrint, type Search } from './search';
 import { hasKnownName, pathsOf, type Target } from './targets';
@@ -240,7 +240,7 @@ function meaningOf(rule: Rule): Meaning {
   const onlyWrites = EDIT_TOOLS.includes(tool);
   const also =
     tool === 'Read' ? [...FILE_TOOLS, ...SHELL_TOOLS] : onlyWrites ? [...EDIT_TOOLS, ...SHELL_TOOLS] : [];
-  const globs = expandBraces(pattern.replace(/^!/, '')).map(atAnyDepth);
+  const globs = expandBraces(pattern.replace(/^!/, '')).map(withSlashes).map(atAnyDepth);
   const files = {
     patterns: globs.map(pathPattern),
     folders: globs.flatMap(foldersOf).map(pathPattern),
@@ -252,7 +252,6 @@ function meaningOf(rule: Rule): Meaning {
 
 /** Unlike in a hook's `if`, a relative pattern holds in every subfolder. */
 function atAnyDepth(pattern: string): string {
-  if (/^[A-Za-z]:[/\\]/.test(pattern)) return `//${pattern.replaceAll('\\', '/')}`;
   return /^(\/|~\/|\.\.\/|\*\*\/)/.test(pattern) ? pattern : `**/${pattern.replace(/^\.\//, '')}`;
 }
 

@@ -2,7 +2,7 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { realPath } from '../../base/paths';
+import { plainName, realPath } from '../../base/paths';
 import { withinTimeLimit } from '../../base/timeLimit';
 import { getOrAdd } from '../../base/values';
 import { globOf, MAX_PATH_CHARS, UNKNOWN, WILD } from '../shell/expand';
@@ -35,10 +35,11 @@ export class Disk {
     return this.work > MAX_WORK;
   }
 
-  /** The ways to name an absolute path: as given, and where its links lead. */
+  /** The ways to name an absolute path: as given, as usually spelt, and where its links lead. */
   routesTo(file: string): string[] {
-    const real = file.length > MAX_PATH_CHARS ? file : this.realOf(file);
-    return real === file ? [file] : [file, real];
+    if (file.length > MAX_PATH_CHARS) return [file];
+    const plain = plainName(file);
+    return [...new Set([file, plain, this.realOf(plain)])];
   }
 
   targetsOf({
@@ -54,7 +55,7 @@ export class Disk {
     if (name === '' || name.length > MAX_PATH_CHARS) return [];
     return folders.flatMap((folder, index) => {
       if (this.isExhausted) return [];
-      const full = path.resolve(folder, name);
+      const full = path.resolve(folder, plainName(name));
       // Code may expand `~` itself.
       if (ifExists && !name.startsWith('~') && !full.includes(UNKNOWN) && !this.look(full)) return [];
       const found = full.includes(WILD) ? this.expand(full) : [];

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { plainName } from '../../base/paths';
 import { fewest, MAX_PATH_CHARS, UNKNOWN, valuesOf, type Variables } from './expand';
 import { programName, type Scope, type SimpleCommand, type Word } from './line';
 
@@ -20,6 +21,7 @@ export class ShellState {
       ['CLAUDE_PROJECT_DIR', [cwd]],
       ['HOME', [home]],
     ]);
+    if (process.platform === 'win32') this.variables.set('USERPROFILE', [home]);
     if (pluginRoot) this.variables.set('CLAUDE_PLUGIN_ROOT', [pluginRoot]);
   }
 
@@ -58,6 +60,8 @@ export function changesFolder(words: Word[]): boolean {
 
 /** Each name, from each folder. */
 export function within(folders: string[], names: string[]): string[] {
-  const paths = names.flatMap((name) => (name ? folders.map((folder) => path.resolve(folder, name)) : []));
+  const paths = names.flatMap((name) =>
+    name ? folders.map((folder) => path.resolve(folder, plainName(name))) : [],
+  );
   return fewest(paths.filter((file) => file.length <= MAX_PATH_CHARS));
 }
