@@ -48,6 +48,10 @@ const KNOWN_FIELDS = new Set(
 const MISSING_PROGRAM =
   /(?:line |: )\d+: ([^\s:]+): (?:command )?not found$|^(?:\S*\/)?(?:ba)?sh: ([^\s:]+): (?:command )?not found$|command not found: (\S+)|env: \W?([\w.+-]+)\W?: No such file|'([^'\n]+)' is not recognized as|line \d+: (\S*bin\/[^\s:/]+|[^\s:]+\.(?:ba)?sh): No such file/m;
 
+/** Bash goes on after this in a substitution, an `eval`, a sourced file or an inner shell. */
+const UNPARSED =
+  /^\S[^\n]{0,300}?: (?:line )?\d+: (?:[Ss]yntax error|unexpected (?:EOF|token|argument)|conditional binary operator|bad substitution)/m;
+
 /** The output after its first line, if that line sends the hook to the background. */
 export function afterAsyncLine(stdout: string): string | undefined {
   const [first = ''] = stdout.trimStart().split('\n', 1);
@@ -198,14 +202,14 @@ function readFailure(answer: Answer, hook: Behaviour, run: JobResult, brokenJson
   };
   // A script goes on after such an error, and then usually finds nothing to object to.
   const output = `${run.stderr.slice(-4000)}\n${run.stdout.startsWith('{') ? '' : run.stdout.slice(-4000)}`;
-  const missing =
-    kindOf(hook.event).guards && run.exitCode === 0
-      ? MISSING_PROGRAM.exec(output)?.slice(1).find(Boolean)
-      : undefined;
+  const passes = kindOf(hook.event).guards && run.exitCode === 0;
+  const missing = passes && MISSING_PROGRAM.exec(output)?.slice(1).find(Boolean);
   const signal = Object.entries(constants.signals).find(([, number]) => number + 128 === run.exitCode)?.[0];
   if (run.end === 'could-not-run') fail('could-not-run', 'Could not run', false);
   else if (run.end === 'timed-out') fail('timed-out', `Timed out after ${hook.timeoutMs / 1000} s`, true);
   else if (missing) fail('failed', `Failed, because the program ${missing} was not found`, true);
+  else if (passes && UNPARSED.test(run.stderr.slice(-4000)))
+    fail('failed', 'Failed, because the shell could not parse a part of it', true);
   else if (signal)
     fail('failed', `Failed with exit code ${run.exitCode}, which means that ${signal} ended it`, true);
   else if (run.exitCode !== 0) fail('failed', `Failed with exit code ${run.exitCode}`, false);

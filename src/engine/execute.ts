@@ -8,7 +8,7 @@ import type { Hook } from '../hooks/hook';
 import { MAX_EVENT_BYTES } from '../hooks/limits';
 import type { Bases } from '../hooks/match/pathRule';
 import type { Places } from '../hooks/places';
-import { PLACEHOLDER } from '../hooks/shell/hookLine';
+import { PLACEHOLDER, shellOf } from '../hooks/shell/hookLine';
 import { startedScripts } from '../hooks/shell/scripts';
 import { type PlacedHook, pluginRootOf } from '../hooks/sources/group';
 import {
@@ -156,7 +156,7 @@ async function start(
           program: withOptions(fill(hook.command), group),
           args: hook.args.map((arg) => withOptions(fill(arg), group)),
         }
-      : { shell: hook.shell, script: withOptionVariables(hook) };
+      : { shell: shellOf(hook), script: withOptionVariables(hook) };
     const job = {
       launch,
       cwd,

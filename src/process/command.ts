@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { findProgram, searchPath, variable, WINDOWS } from './environment';
 import { powershellArguments } from './powershell';
-import type { Job } from './runner';
+import { BadCommand, type Job } from './runner';
 
 /** A launch, resolved to something that the system can start. */
 export interface Command {
@@ -26,16 +26,27 @@ const AWAIT_SCRIPT =
 /** Throws a sentence if the shell is missing. */
 export function commandFor({ launch, cwd, env: added }: Job, inherited: NodeJS.ProcessEnv): Command {
   const env = { ...inherited, ...(!WINDOWS && { PWD: cwd }), ...added };
-  if ('program' in launch) return { ...launch, env };
+  if ('program' in launch) return { ...launch, program: programOnPath(launch.program, env), env };
 
   const { shell, script } = launch;
   if (shell === 'powershell') return powershell(script, env, Object.keys(added));
   if (!WINDOWS) return posixShell(script, env);
 
-  const bash = shell === 'default' ? undefined : findGitBash(env);
-  if (bash) return { program: bash, args: [...BASH_OPTIONS, script], env };
-  if (shell === 'bash') throw new Error('Git Bash was not found. Install Git for Windows.');
-  return powershell(script, env, Object.keys(added));
+  const bash = findGitBash(inherited);
+  if (!bash) throw new Error('Git Bash was not found. Install Git for Windows.');
+  return { program: bash, args: [...BASH_OPTIONS, script], env };
+}
+
+/** Windows would look in the working folder first, so that a project could supply its own `node`. */
+function programOnPath(name: string, env: NodeJS.ProcessEnv): string {
+  if (!WINDOWS || path.basename(name) !== name) return name;
+  const endings = (variable(env, 'PATHEXT') ?? '.COM;.EXE;.BAT;.CMD').split(';').filter(Boolean);
+  if (path.extname(name)) endings.unshift('');
+  for (const dir of searchPath(env)) {
+    const found = endings.map((ending) => findProgram(name, [dir], ending)).find(Boolean);
+    if (found) return found;
+  }
+  throw new BadCommand(`The program ${name} was not found.`);
 }
 
 function posixShell(script: string, env: NodeJS.ProcessEnv): Command {
@@ -57,7 +68,7 @@ function powershell(script: string, env: NodeJS.ProcessEnv, variables: string[])
 }
 
 /** Looks beside Git and never along PATH, where bash.exe is usually the launcher of WSL. */
-function findGitBash(env: NodeJS.ProcessEnv): string | undefined {
+export function findGitBash(env: NodeJS.ProcessEnv): string | undefined {
   const git = findProgram('git', searchPath(env));
   const under = (base: string | undefined, dir: string): string[] => (base ? [path.join(base, dir)] : []);
   return findProgram('bash', [

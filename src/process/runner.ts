@@ -19,10 +19,13 @@ export interface Released {
 /** Gets the start of a job's output. Only a runner in this process can `release` the job, which then ends as cancelled. */
 export type OnCue = (output: string, release?: () => Released | undefined) => void;
 
-/** `default` is bash (else sh), or PowerShell on Windows. `prefer-bash` is Git Bash there if it is installed. */
-export type Shell = 'default' | 'prefer-bash' | 'bash' | 'powershell';
+/** `bash` is Git Bash on Windows. Elsewhere `sh` stands in for it if it is missing. */
+export type RealShell = 'bash' | 'powershell';
 
-type Launch = { shell: Shell; script: string } | { program: string; args: string[] };
+/** What a hook asks for. The first two leave the choice to Hookline, and differ on Windows only. */
+export type Shell = 'default' | 'prefer-bash' | RealShell;
+
+type Launch = { shell: RealShell; script: string } | { program: string; args: string[] };
 
 export interface Job {
   launch: Launch;

@@ -26,7 +26,9 @@ export async function lastingRuntimes(installation: Installation, env: NodeJS.Pr
 async function copyRuntime(runtime: string, folder: string): Promise<void> {
   const { size, mtimeMs } = await stat(runtime);
   const stamp = `${size} ${mtimeMs}`;
-  const names = namesIn(path.dirname(runtime)).filter((name) => name === path.basename(runtime) || LOADED.test(name));
+  const names = namesIn(path.dirname(runtime)).filter(
+    (name) => name === path.basename(runtime) || LOADED.test(name),
+  );
   const present = namesIn(folder);
   const noted = await readFile(path.join(folder, 'stamp'), 'utf8').catch(() => undefined);
   if (noted === stamp && names.every((name) => present.includes(name))) return;

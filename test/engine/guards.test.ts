@@ -52,6 +52,9 @@ describe("a guard's answer, by every route", () => {
     ['reports one under sh', `sh -c 'no-such-jq; true'`, 'proceed', /program no-such-jq was not found/],
     ['reports one by its path', 'x=$(/no/bin/jq .); exit 0', 'proceed', /program .no.bin.jq was not found/],
     ['reports a missing library', '. ./lib.sh; exit 0', 'proceed', /lib.sh was not found/],
+    ['cannot parse a substitution', 'x=`if (`; exit 0', 'proceed', /could not parse/],
+    ['cannot parse an inner line', `bash -c 'echo "open'; exit 0`, 'proceed', /could not parse/],
+    ['cannot parse a test', `eval '[[ a b ]]'; true`, 'proceed', /could not parse/],
     ['is a failure', 'exit 1', 'proceed', /exit code 1/],
     ['is late', { command: 'sleep 60', timeout: 0.1 }, 'proceed', /Timed out/],
     [

@@ -60,6 +60,7 @@ describe('checking hooks', () => {
     [fileOf('"${CLAUDE_PLUGIN_ROOT}/x"'), /outside a plugin/],
     [fileOf({ command: 'ls', args: ['$CLAUDE_PROJECT_DIR'] }), /no shell/],
     [fileOf('if true; then echo'), /syntax error/],
+    [fileOf({ command: 'echo no >&2; exit 2', shell: 'powershell' }), /PowerShell, which cannot read ">&2"/],
     [fileOf('echo "open'), /syntax error/],
     [fileOf('echo $(date'), /syntax error/],
     [fileOf('$CLAUDE_PROJECT_DIR/ok.sh'), /double quotes/, 'fixable'],

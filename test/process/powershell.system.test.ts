@@ -7,12 +7,12 @@ import { findProgram, searchPath } from '../../src/process/environment';
 import { LocalRunner } from '../../src/process/localRunner';
 import { connectedWorld } from '../support/connected';
 import { cleanEnv, scratchDir, write } from '../support/scratch';
-import { bash, hooksFile } from '../support/world';
+import { bash, createWorld, hooksFile } from '../support/world';
 
 const CACHE = path.join(homedir(), '.cache/hookline/powershell');
 
 describe('hooks in PowerShell', () => {
-  let runner, cwd;
+  let runner, cwd, shellEnv;
   before(() => {
     const dirs = [...searchPath(process.env), path.join(CACHE, 'bin')];
     assert.ok(
@@ -20,7 +20,8 @@ describe('hooks in PowerShell', () => {
       `These tests need pwsh. Put it on PATH, or run: micromamba create -y -p ${CACHE} -c conda-forge powershell`,
     );
     const quiet = { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' };
-    runner = new LocalRunner(cleanEnv(scratchDir('home'), { PATH: dirs.join(path.delimiter), ...quiet }));
+    shellEnv = { PATH: dirs.join(path.delimiter), ...quiet };
+    runner = new LocalRunner(cleanEnv(scratchDir('home'), shellEnv));
     cwd = scratchDir(`a b$x'é`);
   });
 
@@ -56,6 +57,14 @@ describe('hooks in PowerShell', () => {
       assert.equal((await run(script)).exitCode, exitCode);
     });
   }
+
+  it('asks about a step whose guard does not parse', async () => {
+    const world = createWorld({ env: shellEnv });
+    world.personal(hooksFile('PreToolUse', { command: 'echo no >&2; exit 2', shell: 'powershell' }));
+    const { decision, reason } = await world.fire(bash());
+    assert.equal(decision, 'ask');
+    assert.match(reason, /PowerShell cannot parse/);
+  });
 
   it("keeps a script file's exit code", async () => {
     write(cwd, 'guard.ps1', 'exit 2');

@@ -45,7 +45,7 @@ describe('running processes', () => {
   }
 
   function job(script, rest = {}) {
-    const launch = typeof script === 'string' ? { shell: 'default', script } : script;
+    const launch = typeof script === 'string' ? { shell: 'bash', script } : script;
     return { launch, cwd, env: {}, stdin: '', timeoutMs: 20_000, ...rest };
   }
 

@@ -63,6 +63,9 @@ describe('the macOS sandbox profile', () => {
     const allowed = new RegExp(/regex #"(.*)"/.exec(seatbeltProfile([]))[1]);
     const files = ['/private/var/tmp/sh-thd-1712', '/private/tmp/sh-thd1712'];
     const others = ['/private/tmp/a', '/private/tmp/sh-thd-1/a', '/Users/me/private/tmp/sh-thd-1'];
-    assert.deepEqual([...files, ...others].filter((file) => allowed.test(file)), files);
+    assert.deepEqual(
+      [...files, ...others].filter((file) => allowed.test(file)),
+      files,
+    );
   });
 });

@@ -1,18 +1,29 @@
 import type { WordPart } from 'unbash';
 import { guardKindOf, type Hook } from '../hook';
-import { lineOfHook, usesPowerShell } from '../shell/hookLine';
+import { lineOfHook, parsedText, powerShellFaultOf, usesPowerShell } from '../shell/hookLine';
 import { programName, type SimpleCommand, TOO_DEEP, type Word } from '../shell/line';
 import { startedBy } from '../shell/started';
 import { variableOf } from './variables';
 import { fieldOf, warningOn, type Finding, type Site } from './finding';
 
 export function checkSyntax(hook: Hook): Finding[] {
-  // A plugin's options are filled in before the shell reads the line.
-  const command = hook.command.replace(/\$\{user_config\.[^}]{1,100}\}/g, 'option');
+  if (usesPowerShell(hook)) return checkPowerShellSyntax(hook);
+  const command = parsedText(hook);
   const { error } = lineOfHook(command === hook.command ? hook : { ...hook, command });
   if (!error || error === TOO_DEEP || !runsInBash(hook)) return [];
   const blocks = guardKindOf(hook) ? ', which blocks every time the hook runs' : '';
   const message = `The command has a shell syntax error (${error}). Bash exits with 2${blocks}.`;
+  return [{ severity: 'error', at: fieldOf(hook, 'command'), message }];
+}
+
+function checkPowerShellSyntax(hook: Hook): Finding[] {
+  const fault = powerShellFaultOf(hook);
+  if (!fault) return [];
+  const remedy =
+    hook.shell === 'powershell'
+      ? ''
+      : ' A command for bash needs Git for Windows. Restart the editor after installing that.';
+  const message = `The command runs in PowerShell, which cannot read ${fault}.${remedy}`;
   return [{ severity: 'error', at: fieldOf(hook, 'command'), message }];
 }
 

@@ -1,7 +1,11 @@
 import { quoteWord } from '../../base/text';
 import { memoize, memoizeText } from '../../base/values';
+import { findGitBash } from '../../process/command';
+import { findProgram, searchPath, WINDOWS } from '../../process/environment';
+import type { RealShell } from '../../process/runner';
 import type { Behaviour } from '../hook';
-import { parseShell, type Scope, type ShellLine } from './line';
+import { parseShell, programName, type Scope, type ShellLine } from './line';
+import { powerShellFault } from './powerShellSyntax';
 import { startedBy } from './started';
 
 export const PLACEHOLDER = /\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA)\}/g;
@@ -10,10 +14,44 @@ const MAX_NESTED_SHELLS = 3;
 /** How many times over a line's text may be read. In `eval $(eval $(…))` each level holds all the rest again. */
 export const MAX_REREADINGS = 8;
 
+/** Looked for once, so that a hook is read for the shell that then runs it. */
+let installed: { gitBash: boolean; pwsh: boolean } | undefined;
+
+function installedShells(): NonNullable<typeof installed> {
+  return (installed ??= {
+    gitBash: findGitBash(process.env) !== undefined,
+    pwsh: findProgram('pwsh', searchPath(process.env)) !== undefined,
+  });
+}
+
+/** On Windows a hook gets PowerShell, unless there is Git Bash and the hook prefers that or only parses there. */
+export const shellOf = memoize((hook: Behaviour): RealShell => {
+  const { shell } = hook;
+  if (shell === 'bash' || shell === 'powershell') return shell;
+  if (!WINDOWS) return 'bash';
+  const isBash = shell === 'prefer-bash' || (powerShellFaultOf(hook) && !lineOf(parsedText(hook)).error);
+  return isBash && installedShells().gitBash ? 'bash' : 'powershell';
+});
+
 export function usesPowerShell(hook: Behaviour): boolean {
-  return (
-    !hook.args && (hook.shell === 'powershell' || (hook.shell === 'default' && process.platform === 'win32'))
-  );
+  return !hook.args && shellOf(hook) === 'powershell';
+}
+
+/** What this machine's PowerShell cannot read in the command. */
+export function powerShellFaultOf(hook: Behaviour): string | undefined {
+  const text = parsedText(hook);
+  // Windows would open it like a document, and report success.
+  if (
+    WINDOWS &&
+    lineOf(powerShellAsBash(text)).commands.some(({ words }) => programName(words[0]).endsWith('.sh'))
+  )
+    return 'a shell script';
+  return powerShellFault(text, WINDOWS && !installedShells().pwsh);
+}
+
+/** A plugin's options are filled in before the shell reads the line. */
+export function parsedText({ command }: Behaviour): string {
+  return command.replace(/\$\{user_config\.[^}]{1,100}\}/g, '$$option');
 }
 
 /** An edit makes every hook of its file anew. The unchanged ones keep their line, and what is known about it. */
@@ -65,8 +103,11 @@ function asShellWord(arg: string): string {
 
 /** Close enough to find the programs and scripts in a PowerShell line. */
 export function powerShellAsBash(command: string): string {
-  return command
-    .replace(/\$(\{?)env:/gi, '$$$1')
-    .replaceAll('\\', '/')
-    .replace(/(^|[;|({\n][ \t]*|&&\s*)&\s*(?!&)/g, '$1');
+  return (
+    command
+      .replace(/\$(\{?)env:/gi, '$$$1')
+      // Not in `'\''`, which is how bash puts a quote between quotes.
+      .replace(/(?<!')\\|\\(?!'')/g, '/')
+      .replace(/(^|[;|({\n][ \t]*|&&\s*)&\s*(?!&)/g, '$1')
+  );
 }
