@@ -1,4 +1,4 @@
-// Prints the path of code-server or pwsh, installing it first when it is missing.
+// Prints the path of a program that lib/programs.mjs lists, installing it first when it is missing.
 import { requireProgram } from './lib/programs.mjs';
 
 console.log(requireProgram(process.argv[2]));
