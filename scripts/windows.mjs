@@ -22,6 +22,8 @@ const LEFT_OUT = {
   'rules give the paths that a line names': 'POSIX paths',
   "rules start a hook's if from the given roots": 'POSIX paths',
   'rules Read(./.env)': 'a symbolic link',
+  'rules see through any stack of disguises, none of which earns an allow or taints an echo':
+    'deeply nested quotes to be read as bash alone',
   'stored decisions grant in every profile, through a private ledger': 'file modes',
 };
 /** As deep as `test/support`, which finds the repository from its own place. */

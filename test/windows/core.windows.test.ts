@@ -76,6 +76,7 @@ describe('deny rules on Windows', () => {
     ['Read(~/.ssh/**)', bash('cat ~/.ssh/id'), 'block'],
     ['Read(~/.ssh/**)', bash('cat "$env:USERPROFILE\\.ssh\\id"'), 'block'],
     ['Read(~/.ssh/**)', bash('cd "/c/HOME" && cat .ssh/id'), 'block'],
+    ['Bash(rm *)', bash(String.raw`echo 'it'\''s; rm a; it'\''s'`), 'proceed'],
     ['Bash(git push *)', bash('git.exe push origin'), 'block'],
   ] as const;
   for (const [rule, event, decision] of CASES) {
