@@ -82,8 +82,8 @@ export class HookSession implements Session {
   readonly chat: ChatState;
   readonly files: SessionFiles;
   readonly transcript: Transcript;
-  access: Access = 'ask';
 
+  private chosenAccess: Access = 'ask';
   private readonly told: Marks;
   private readonly questions = new WeakMap<Outcome, EventRecord>();
   private readonly lookedAt = new WeakSet<PlacedHook[]>();
@@ -131,10 +131,15 @@ export class HookSession implements Session {
     },
   };
 
+  /** Full access ends the moment that the user stops trusting the folder, in any window. */
+  get access(): Access {
+    const isRevoked = this.chosenAccess === 'full' && this.chat.revokedBeforeFullAccess !== this.revokedAt;
+    return isRevoked ? 'ask' : this.chosenAccess;
+  }
+
   setAccess(access: Access): void {
-    this.access = access;
-    this.chat.revokedBeforeFullAccess =
-      access === 'full' ? this.engine.gate().decisions.revokedAt(folderKey(this.folder ?? '')) : undefined;
+    this.chosenAccess = access;
+    this.chat.revokedBeforeFullAccess = access === 'full' ? this.revokedAt : undefined;
   }
 
   /** Fires SessionStart. Hooks that take longer than the wait go on, and their reminders join a later request. */
@@ -456,6 +461,10 @@ export class HookSession implements Session {
     const code = gate.partsOf([placed], [this.folder]).map(signatureOfCode);
     if (addIfNew(this.told, hooksSignature(placed.group) + code.join()))
       this.options.onFullAccess?.(placed.group);
+  }
+
+  private get revokedAt(): number {
+    return this.engine.gate().decisions.revokedAt(folderKey(this.folder ?? ''));
   }
 
   private get settings(): Settings {
