@@ -123,3 +123,11 @@ export function ruleSetOf(group: Group, cwd: string, rules = rulesOf(group)): Ru
 export function ruleId(group: Group, { kind, text }: PermissionRule): string {
   return `rule-${hash([group.key, kind, text].join('\n')).slice(0, 12)}`;
 }
+
+/** Every matcher, `if` and rule of the group, as it is written. */
+export function patternsOf(group: Group): string[] {
+  return [
+    ...hooksOf(group).flatMap(({ hook }) => [hook.matcher, hook.condition?.text ?? '']),
+    ...rulesOf(group).map(({ text }) => text),
+  ];
+}
