@@ -1,7 +1,9 @@
 const { randomUUID } = require('node:crypto');
+const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
 const { demoReply } = require('./demo');
 const { plainMessage } = require('./messages');
+const { checkRequest, signedParts } = require('./strict');
 const { scriptedReply } = require('./turns');
 
 const MODEL = {
@@ -25,15 +27,21 @@ const OPEN_CHAT = {
 const turnsDir = process.env.SCRIPTED_MODEL_DIR;
 
 async function respond(_model, messages, options, progress, token) {
+  checkRequest(messages);
   const request = { messages: messages.map(plainMessage), tools: options.tools ?? [] };
   const reply = (turnsDir && scriptedReply(turnsDir, request)) || demoReply(request.messages);
 
-  if (reply.text) progress.report(new vscode.LanguageModelTextPart(reply.text));
-  for (const { id = randomUUID(), name, input } of reply.calls ?? []) {
-    progress.report(new vscode.LanguageModelToolCallPart(id, name, input));
-  }
+  const calls = (reply.calls ?? []).map(
+    ({ id = randomUUID(), name, input }) => new vscode.LanguageModelToolCallPart(id, name, input),
+  );
+  const text = reply.text ? [new vscode.LanguageModelTextPart(reply.text)] : [];
+  for (const part of signedParts(text, calls)) progress.report(part);
   if (reply.hang) await new Promise((resolve) => token.onCancellationRequested(resolve));
-  if (reply.error) throw new Error(reply.error);
+  if (reply.error) {
+    // Parts are sent in batches, and an error would overtake them.
+    await sleep(200);
+    throw Object.assign(new Error(reply.error), { name: reply.errorName ?? 'Error' });
+  }
 }
 
 exports.activate = ({ subscriptions }) => {

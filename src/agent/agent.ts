@@ -42,6 +42,8 @@ interface TurnOptions {
   /** Offered beside the built-in tools, in this turn only. */
   extraTools?: readonly Tool[];
   attachments?: readonly Attachment[];
+  /** The prompt has got past the hooks, and is part of the conversation. */
+  onAccepted?: () => void;
 }
 
 /** One chat: its conversation, and what the user approved for the rest of it. */
@@ -83,6 +85,7 @@ export class Agent {
     earlier,
     extraTools = [],
     attachments = [],
+    onAccepted,
   }: TurnOptions): Promise<TurnEnd> {
     const { session, context, policy, conversation } = this;
     const tools = [bash, read, write, edit, glob, grep, ...extraTools];
@@ -91,6 +94,7 @@ export class Agent {
       return await new Turn(conversation, model, { session, tools, context, policy, ui, signal }).run(
         prompt,
         attachments,
+        onAccepted,
       );
     } catch (error) {
       if (signal.aborted) return 'cancelled';

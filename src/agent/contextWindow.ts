@@ -15,7 +15,7 @@ export function fitRequest(
   const room = model.maxInputTokens > 0 ? model.maxInputTokens * BYTES_PER_TOKEN : Infinity;
   const kept = turns.map((turn) => [...turn]);
   const current = kept.at(-1) ?? [];
-  let excess = sizeOf(fixed) + totalSize(kept.flat()) - room;
+  let excess = bytesOf(fixed) + totalSize(kept.flat()) - room;
 
   const replace = (turn: Message[], index: number, count: number, ...others: Message[]): void => {
     excess += totalSize(others) - totalSize(turn.splice(index, count, ...others));
@@ -64,12 +64,19 @@ function mapResults(message: Message, change: (text: string) => string): Message
   };
 }
 
-const sizes = new WeakMap<object, number>();
+const sizes = new WeakMap<Message, number>();
 
-function sizeOf(value: object): number {
-  const size = sizes.get(value) ?? Buffer.byteLength(JSON.stringify(value));
-  sizes.set(value, size);
+function sizeOf(message: Message): number {
+  const kept = (message.role === 'assistant' && message.kept) || [];
+  const size =
+    sizes.get(message) ??
+    kept.reduce((sum, part) => sum + part.size, bytesOf({ ...message, kept: undefined }));
+  sizes.set(message, size);
   return size;
+}
+
+function bytesOf(value: object): number {
+  return Buffer.byteLength(JSON.stringify(value));
 }
 
 function totalSize(messages: Message[]): number {

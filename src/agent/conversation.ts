@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Message } from './model';
 import { hookMessage } from './systemPrompt';
 
-/** A turn from before a reload, of which only the text is left. */
+/** A turn from before a reload, a fork or an edit, of which only the text is left. */
 export interface EarlierTurn {
   prompt: string;
   reply: string;
@@ -20,6 +20,10 @@ export class Conversation {
       this.startTurn(prompt);
       this.add({ role: 'assistant', text: reply, calls: [] });
     }
+  }
+
+  get endsWithReply(): boolean {
+    return this.turns.at(-1)?.at(-1)?.role === 'assistant';
   }
 
   startTurn(prompt: string): void {

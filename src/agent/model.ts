@@ -7,6 +7,17 @@ export interface Model {
   reply(request: ModelRequest, signal: AbortSignal): AsyncIterable<ReplyPart>;
 }
 
+/** A failure that may pass, such as a rate limit or a broken stream. */
+export class PassingFailure extends Error {
+  constructor(
+    message: string,
+    /** How long to wait before the first retry. */
+    readonly waitMs: number,
+  ) {
+    super(message);
+  }
+}
+
 export interface ModelRequest {
   system: string;
   messages: Message[];
@@ -20,8 +31,18 @@ export interface ToolSpec {
   inputSchema: object;
 }
 
-/** Text, or a tool call. */
-export type ReplyPart = string | ModelCall;
+export type ReplyPart = string | ModelCall | OpaquePart;
+
+/** Thinking, a signature or other data, which the model that sent it needs back unchanged. */
+export interface OpaquePart {
+  modelId: string;
+  value: unknown;
+  /** Roughly, in bytes. */
+  size: number;
+}
+
+/** `at` is how many parts came before it, counting the reply's text as one and each call as one. */
+export type KeptPart = OpaquePart & { at: number };
 
 export interface ModelCall {
   id: string;
@@ -34,11 +55,15 @@ export interface CallResult {
   text: string;
 }
 
+export interface Reply {
+  text: string;
+  calls: ModelCall[];
+  kept?: KeptPart[];
+}
+
 /** An assistant message with calls is always followed by a tool message with one result for each. */
 export type Message =
-  | { role: 'user'; text: string }
-  | { role: 'assistant'; text: string; calls: ModelCall[] }
-  | { role: 'tool'; results: CallResult[] };
+  { role: 'user'; text: string } | ({ role: 'assistant' } & Reply) | { role: 'tool'; results: CallResult[] };
 
 /** Streams one reply. Ends at once on cancel, also when the provider ignores the signal. */
 export async function streamReply(

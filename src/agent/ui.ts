@@ -6,6 +6,8 @@ export interface AgentUi {
   progress?(text: string): void;
   /** A tool call has ended. */
   step(step: Step): void;
+  /** A request goes to the model, which may bill for each. */
+  countRequest?(): void;
   note(text: string): void;
   /** Dismissing or cancelling gives `refuse`. */
   ask(question: Question, signal: AbortSignal): Promise<Answer>;

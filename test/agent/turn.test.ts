@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { MAX_STEPS } from '../../src/agent/turn';
+import { PassingFailure } from '../../src/agent/model';
 import { openChat } from '../support/chat';
 import { eventually } from '../support/scratch';
 import { call, ScriptedModel } from '../support/scriptedModel';
@@ -156,10 +156,25 @@ describe('a turn of the agent', () => {
     assert.equal((await say('shorter', small())).end, 'done');
   });
 
-  it('pauses a model that never stops calling tools', async () => {
+  it('asks after every 25 requests', async () => {
     const { ui, say } = await chatWith();
-    const { end, model } = await say('go', Array(MAX_STEPS + 1).fill(call('Nope', {})));
-    assert.deepEqual([end, model.requests.length], ['limit', MAX_STEPS]);
+    ui.answer = () => (ui.questions.length === 1 ? 'once' : 'refuse');
+    const { end, model } = await say('go', Array(60).fill(call('Nope', {})));
+    assert.deepEqual([end, model.requests.length], ['limit', 50]);
+    assert.match(ui.questions[0].detail, /made 25 requests/);
     assert.match(ui.notes[0], /Paused/);
+  });
+
+  it('goes on from a broken reply without running its calls, and gives up after three retries', async () => {
+    const { say } = await chatWith();
+    const broken = new PassingFailure('Broke off.', 0);
+    const { end, model } = await say('go', [['half', bash('touch ran'), broken], broken, 'rest']);
+    assert.deepEqual([end, exists('ran')], ['done', false]);
+    assert.match(
+      model.lastMessages.map(({ text }) => text).join('|'),
+      /^go\|half\|Your reply broke off[^|]*$/,
+    );
+    const again = await say('again', Array(9).fill(broken));
+    assert.deepEqual([again.end, again.model.requests.length], ['failed', 4]);
   });
 });

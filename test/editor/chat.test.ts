@@ -161,7 +161,7 @@ describe('the chat', () => {
     const reason = '[click](command:evil) <b>bold</b> https://example.invalid $(bug)';
     write(editor.home, OWN_FILE, hooksFile('PreToolUse', `echo '${reason}' >&2; exit 2`));
     const window = await editor.open(project().dir);
-    assert.match(await window.chat('one', [{ error: 'overloaded' }]), /failed: .*overloaded/);
+    assert.match(await window.chat('one', [{ error: 'bad key' }]), /failed: .*bad key/);
     assert.ok((await window.chat('two', [LOOK])).includes(`Blocked: ${reason}`));
     assert.equal(await window.response.locator('blockquote a, blockquote b').count(), 0);
   });

@@ -17,6 +17,7 @@ import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
 import type { Buttons } from './buttons';
 import { askInChat, showFullAccessCard, showTrustCard } from './cards';
+import { guardedByOtherNames } from './otherNames';
 import type { TurnView } from './turnView';
 
 export interface ChatServices extends Services {
@@ -30,11 +31,16 @@ interface Request {
   earlier: EarlierTurn[];
   attachments: Attachment[];
   tools: Tool[];
+  onAccepted: () => void;
 }
 
 /** One conversation with `@hookline`, in one folder and one access mode. */
 export class Chat {
   readonly session: HookSession;
+  /** Whether SessionStart has fired. */
+  started = false;
+  /** The mode that the user was last told of. */
+  private shownAccess: Access = 'ask';
   private view?: TurnView;
   private agent?: Agent;
   private readonly cardsShown = new Set<string>();
@@ -65,17 +71,15 @@ export class Chat {
     });
   }
 
-  /** Whether SessionStart has fired. */
-  get started(): boolean {
-    return this.agent !== undefined;
-  }
-
   /** Shows what hooks say in `view` for as long as `work` lasts. */
   async within<T>(view: TurnView, work: () => Promise<T>): Promise<T> {
     this.view = view;
+    this.noticeRevocation(view);
+    const watching = this.services.catalog.changed.on(() => this.noticeRevocation(view));
     try {
       return await work();
     } finally {
+      watching.dispose();
       if (this.view === view) this.view = undefined;
       view.finish();
     }
@@ -85,17 +89,22 @@ export class Chat {
     const { signal } = view;
     await this.askForTrust(view);
     if (signal.aborted) return 'cancelled';
-    this.agent ??= await this.start(signal);
+    const agent = this.agent ?? (await this.start(signal));
+    // A cancel ends the SessionStart hooks, so the next prompt fires them again.
+    if (signal.aborted) return 'cancelled';
+    this.agent = agent;
     const manage = manageHooks(
       hookManager(this.services, this.services.flow, this.session.folder),
       (proposal) => askInChat(view, proposal),
     );
     view.onModelText = (text) => this.session.transcript.addModelText(text);
-    return this.agent.turn({ ...request, extraTools: [manage, ...request.tools], ui: view, signal });
+    const attached = request.tools.map((tool) => guardedByOtherNames(tool, this.session, signal));
+    return agent.turn({ ...request, extraTools: [manage, ...attached], ui: view, signal });
   }
 
   setAccess(access: Access): void {
     this.session.setAccess(access);
+    this.shownAccess = access;
     this.services.catalog.chats.add(this.session.chat);
     this.acknowledged = undefined;
   }
@@ -106,8 +115,15 @@ export class Chat {
     if (this.started) await this.session.end(reason);
   }
 
+  private noticeRevocation(view: TurnView): void {
+    if (this.session.access === this.shownAccess || view.signal.aborted) return;
+    this.setAccess(this.session.access);
+    view.fullAccessEnded("You stopped trusting this folder's hooks.");
+  }
+
   private async start(signal: AbortSignal): Promise<Agent> {
     const { context, engine } = this.services;
+    this.started = true;
     const session = await this.session.start(signal);
     return new Agent({
       session,
@@ -131,7 +147,7 @@ export class Chat {
     for (const { key } of this.session.groupsFor().filter(({ kind }) => kind === 'folder')) {
       for (let review = catalog.review(key); review && !view.signal.aborted; review = catalog.review(key)) {
         const isExempt = this.services.engine.gate().isExempt(review.group, this.session.chat);
-        const waits = !this.started && awaitsTrust(review) && hooksOf(review.group).length > 0;
+        const waits = !this.agent && awaitsTrust(review) && hooksOf(review.group).length > 0;
         if (isExempt) this.informOfFullAccess(review);
         if (isExempt || !flow.isOpen(review) || (!addIfNew(this.cardsShown, review.ticket) && !waits)) break;
         showTrustCard(view, review, flow);

@@ -26,6 +26,7 @@ export async function chooseAccess(
   typed: string,
   view: TurnView,
   sandbox: Sandbox,
+  onChosen: () => void,
 ): Promise<void> {
   const { session } = chat;
   const named = MODES.find(({ access, label }) =>
@@ -38,6 +39,7 @@ export async function chooseAccess(
   const mode =
     named ?? (await vscode.window.showQuickPick(items, { ...PICKER_OPTIONS, title: 'Access for this chat' }));
   if (mode && !view.signal.aborted) chat.setAccess(mode.access);
+  onChosen();
 
   const now = MODES.find(({ access }) => access === session.access);
   view.say(`Access for this chat: **${now?.label}**. ${now?.detail}`);

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { signalOf } from '../cancellation';
 import { RESTRICTED } from '../messages';
-import type { Chat, ChatServices } from './chat';
+import type { ChatServices } from './chat';
 import { chooseAccess, chooseFolder } from './chatCommands';
-import { Chats, earlierTurns, lastBookmark } from './chats';
+import { Chats } from './chats';
+import { bookmarkPart, earlierTurns, lastBookmark, viewIdOf } from './history';
 import { code } from './markdown';
 import { adaptModel } from './model';
 import { attachedTools, attachmentsOf } from './references';
@@ -11,29 +12,6 @@ import { TurnView } from './turnView';
 
 export function chatHandler(services: ChatServices): vscode.ChatRequestHandler {
   const chats = new Chats(services);
-
-  /** Gives the chat that the next prompt goes to. */
-  async function runCommand(
-    { command, prompt }: vscode.ChatRequest,
-    chat: Chat,
-    view: TurnView,
-  ): Promise<Chat> {
-    if (command === 'access') {
-      await chooseAccess(chat, prompt, view, services.engine.sandbox);
-      return chat;
-    }
-    const current = chat.session.folder;
-    const folder =
-      command === 'folder' ? ((await chooseFolder(services.catalog.folders, prompt)) ?? current) : current;
-    const place = folder === undefined ? 'with no folder' : `in ${code(folder)}`;
-    if (command === 'folder' && folder === current) {
-      view.say(`This chat works ${place}.`);
-      return chat;
-    }
-    const next = await chats.restart(chat, folder);
-    view.say(`The session has ended. Your next message starts a new one ${place}.`);
-    return next;
-  }
 
   return async (request, context, stream, token) => {
     const view = new TurnView(stream, services.buttons, signalOf(token));
@@ -43,21 +21,49 @@ export function chatHandler(services: ChatServices): vscode.ChatRequestHandler {
     }
     if (!vscode.workspace.isTrusted) return view.note(RESTRICTED);
 
-    const chat = chats.find(lastBookmark(context.history));
-    const { next = chat, dropped = false } = await chat.within(view, async () => {
-      if (request.command) return { next: await runCommand(request, chat, view) };
+    const opened = await chats.open(lastBookmark(context.history), viewIdOf(request));
+    let { chat } = opened;
+    let dropped = true;
+    /** The response can be cut short at any moment, so each change is written into it at once. */
+    const save = (): void => stream.markdown(bookmarkPart(chats.bookmark(chat, dropped)));
+    save();
+    if (opened.lostFullAccess && request.command !== 'access')
+      view.fullAccessEnded('It does not outlast a reload, a fork, a retry or an edit of an earlier prompt.');
+
+    async function restart(): Promise<void> {
+      const old = chat;
+      const current = old.session.folder;
+      const isMove = request.command === 'folder';
+      const folder = isMove
+        ? ((await chooseFolder(services.catalog.folders, request.prompt)) ?? current)
+        : current;
+      const place = folder === undefined ? 'with no folder' : `in ${code(folder)}`;
+      if (view.signal.aborted) return;
+      if (isMove && folder === current) return view.say(`This chat works ${place}.`);
+      chat = chats.replace(old, folder);
+      save();
+      if (old.session.access === 'full') view.fullAccessEnded('It belongs to one session.');
+      await old.end('clear');
+      view.say(`The session has ended. Your next message starts a new one ${place}.`);
+    }
+
+    await chat.within(view, async () => {
+      if (request.command === 'access')
+        return chooseAccess(chat, request.prompt, view, services.engine.sandbox, save);
+      if (request.command) return restart();
       const turn = {
         prompt: request.prompt,
         model: adaptModel(request.model),
         earlier: earlierTurns(context.history),
         attachments: attachmentsOf(request),
         tools: attachedTools(request, context),
+        onAccepted(): void {
+          dropped = false;
+          save();
+        },
       };
-      return { dropped: (await chat.answer(turn, view)) === 'dropped' };
+      await chat.answer(turn, view);
     });
-    // A cancelled response loses its metadata, so the chat keeps the bookmark that it had.
-    return token.isCancellationRequested
-      ? {}
-      : { metadata: { hookline: { ...chats.bookmark(next), dropped } } };
+    return { metadata: { hookline: chats.bookmark(chat, dropped) } };
   };
 }

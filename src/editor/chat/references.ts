@@ -3,6 +3,7 @@ import type { Attachment } from '../../agent/attachments';
 import { readTextFile } from '../../agent/tools/textFile';
 import type { Tool } from '../../agent/tools/tool';
 import { isRecord } from '../../base/values';
+import { mcpHookName } from '../../hooks/match/mcpNames';
 import { tokenOf } from '../cancellation';
 import { MANAGE_HOOKS_TOOL } from '../manageHooks';
 
@@ -61,8 +62,7 @@ function adaptTool(
 ): Tool {
   return {
     name,
-    // VS Code's `mcp_server_tool` is Claude Code's `mcp__server__tool`.
-    hookName: name.replace(/^mcp_([^_]+)_/, 'mcp__$1__'),
+    hookName: mcpHookName(name),
     description,
     inputSchema,
     prepare(input) {

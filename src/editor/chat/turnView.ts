@@ -22,6 +22,7 @@ const STEP_ENDINGS = {
 export class TurnView implements AgentUi {
   onModelText?: (text: string) => void;
   private quietRuns = 0;
+  private requests = 0;
   private readonly mentioned = new Set<string>();
 
   constructor(
@@ -64,6 +65,12 @@ export class TurnView implements AgentUi {
     if (notice.kind !== 'ask') this.say(quote(noticeMarkdown(notice)));
   }
 
+  fullAccessEnded(why: string): void {
+    this.say(
+      `**Full access has ended.** ${plain(why)} This chat is in Ask mode; ${code('/access')} changes that.`,
+    );
+  }
+
   isFirstMention(topic: string): boolean {
     if (this.mentioned.has(topic)) return false;
     this.mentioned.add(topic);
@@ -74,9 +81,17 @@ export class TurnView implements AgentUi {
     this.quietRuns++;
   }
 
+  countRequest(): void {
+    this.requests++;
+  }
+
   finish(): void {
-    if (this.quietRuns > 0)
-      this.say(`[${count(this.quietRuns, 'hook run')} with nothing to report](command:${OPEN_SETTINGS})`);
+    const { requests, quietRuns } = this;
+    const totals = [
+      requests > 0 && count(requests, 'model request'),
+      quietRuns > 0 && `[${count(quietRuns, 'hook run')} with nothing to report](command:${OPEN_SETTINGS})`,
+    ].filter(Boolean);
+    if (totals.length > 0) this.say(totals.join(' · '));
   }
 
   async ask({ title, detail, code: shown, always }: Question, signal: AbortSignal): Promise<Answer> {

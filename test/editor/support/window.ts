@@ -8,8 +8,9 @@ interface ToolCall {
   input: object;
 }
 
-/** One answer of the model. `hang` keeps it open until the chat is cancelled; `error` makes it fail. */
-export type Reply = string | { text?: string; calls?: ToolCall[]; hang?: boolean; error?: string };
+/** One answer of the model. `hang` keeps it open until the chat is cancelled; `error` makes it fail after its parts. */
+export type Reply =
+  string | { text?: string; calls?: ToolCall[]; hang?: boolean; error?: string; errorName?: string };
 
 /** After the last reply the model says "done". `demo` plays what `npm start` shows. */
 export type Replies = Reply[] | 'demo';
@@ -83,6 +84,40 @@ export class EditorWindow extends Workbench {
 
     const hasBegun = async () => ![previous, undefined].includes(await this.responseId());
     await eventually(hasBegun, `a response to "${prompt}"`, TIMEOUT_MS);
+  }
+
+  /** Replaces an earlier prompt, which removes the turns from there on, and waits for the new response. */
+  async editPrompt(old: string, prompt: string) {
+    this.modelRequests = scriptTurn(this.turnsDir, prompt, []);
+    await this.chatView.locator('.interactive-request .rendered-markdown', { hasText: old }).click();
+    await this.chatView.locator('.interactive-request .monaco-editor').waitFor();
+    await this.page.keyboard.press('ControlOrMeta+A');
+    await this.page.keyboard.insertText(`@hookline ${prompt}`);
+    await this.page.keyboard.press('Enter');
+    return this.answeredAgain();
+  }
+
+  async retry() {
+    this.modelRequests = scriptTurn(this.turnsDir, '', []);
+    await this.response.getByRole('button', { name: /^Retry/ }).click();
+    return this.answeredAgain();
+  }
+
+  /** Copies the whole chat into a new one, and shows that. */
+  async fork() {
+    await this.clearInput();
+    await this.page.keyboard.insertText('/fork ');
+    await this.page.keyboard.press('Enter');
+    await this.page
+      .getByText(/^Forked: /)
+      .first()
+      .waitFor();
+  }
+
+  private async answeredAgain() {
+    await eventually(() => this.modelRequests().length > 0, 'a request to the model', TIMEOUT_MS);
+    await this.responseShows('model request');
+    return this.turnEnded();
   }
 
   private async clearInput() {

@@ -1,0 +1,100 @@
+import assert from 'node:assert/strict';
+import { write } from '../support/scratch';
+import { hooksFile } from '../support/world';
+import { useEditor } from './support/editor';
+import { CLAUDE_FILE, OWN_FILE } from './support/panel';
+import { LOOK, project } from './support/projects';
+import { toolCall } from './support/window';
+
+const HANG = [{ text: 'Working', hang: true }];
+const WRITE = toolCall('Write', { file_path: 'new.txt', content: '' });
+/** Without the system prompt. */
+const said = (window) =>
+  window
+    .modelRequests()
+    .at(-1)
+    .messages.slice(1)
+    .map(({ text }) => text);
+
+describe('the conversation', () => {
+  const editor = useEditor();
+  afterEach(() => write(editor.home, OWN_FILE, ''));
+
+  async function startTurn(window, prompt) {
+    await window.send(prompt, HANG);
+    await window.responseShows('Working');
+  }
+
+  it('forgets a cancelled prompt that was edited or retried, and says that Full access ends', async () => {
+    const window = await editor.open(project().dir);
+    await window.chat('/access full');
+    await window.chat('hello');
+    await startTurn(window, 'DELETE the old migrations');
+    await window.cancelChat();
+    assert.match(await window.editPrompt('DELETE', 'LIST the old migrations'), /Full access has ended/);
+    assert.deepEqual(said(window), ['hello', 'done', 'LIST the old migrations']);
+    await window.screenshot('full access ended');
+    await window.retry();
+    assert.deepEqual(said(window), ['hello', 'done', 'LIST the old migrations']);
+    await window.send('write', [WRITE]);
+    await window.clickInChat('Refuse');
+  });
+
+  it('keeps a first turn that was cancelled, and one that a reload cut short', async () => {
+    const folder = project();
+    write(editor.home, OWN_FILE, hooksFile('SessionStart', '{ cat; echo; } >> log'));
+    const window = await editor.open(folder.dir);
+    await startTurn(window, 'first');
+    await window.cancelChat();
+    await startTurn(window, 'second');
+    assert.deepEqual(said(window), ['first', 'Working', 'second']);
+    await window.reload({ keepChat: true });
+    await window.chat('go on');
+    assert.deepEqual(said(window), ['first', 'Working', 'second', 'Working', 'go on']);
+    const starts = folder
+      .read('log')
+      .match(/.+/g)
+      .map((line) => JSON.parse(line));
+    assert.deepEqual(
+      starts.map(({ source, session_id }) => [source, session_id]),
+      ['startup', 'resume'].map((source) => [source, starts[0].session_id]),
+    );
+  });
+
+  it('gives a fork the turns, and not the Full access', async () => {
+    const window = await editor.open(project().dir);
+    await window.chat('/access full');
+    await window.chat('hello');
+    await window.fork();
+    assert.match(await window.chat('in the fork'), /Full access has ended/);
+    assert.deepEqual(said(window), ['hello', 'done', 'in the fork']);
+  });
+
+  it('asks before a write once the user stops trusting', async () => {
+    const folder = project({ [CLAUDE_FILE]: hooksFile('Stop', 'true') });
+    const window = await editor.open(folder.dir);
+    await window.chat('/access full');
+    await window.chat('hello');
+    await window.command('Hookline: Open Hooks Settings');
+    const stop = window.webview().getByRole('button', { name: 'Stop trusting' });
+    await stop.click();
+    await stop.waitFor({ state: 'detached' });
+    await window.send('write', [WRITE]);
+    await window.clickInChat('Refuse');
+    assert.match(await window.turnEnded(), /Full access has ended\. You stopped trusting/);
+    assert.equal(folder.has('new.txt'), false);
+  });
+
+  it('sends thinking back, retries what may pass, and names a quota', async () => {
+    const window = await editor.open(project().dir);
+    const text = await window.chat('look', [
+      LOOK,
+      { error: 'Wait 1 second.', errorName: 'ChatRateLimited' },
+      LOOK,
+      { text: 'Half', error: 'closed' },
+      { error: 'Upgrade your plan.', errorName: 'ChatQuotaExceeded' },
+    ]);
+    await window.screenshot('model failures');
+    assert.match(text, /rate-limited[^]*Half[^]*broke off[^]*quota .* is used up[^]*5 model requests/);
+  });
+});
