@@ -26,13 +26,16 @@ describe('the conversation', () => {
   }
 
   it('forgets a cancelled prompt that was edited or retried, and says that Full access ends', async () => {
-    const window = await editor.open(project().dir);
+    const folder = project();
+    write(editor.home, OWN_FILE, hooksFile('SessionEnd', 'touch ended'));
+    const window = await editor.open(folder.dir);
     await window.chat('/access full');
     await window.chat('hello');
     await startTurn(window, 'DELETE the old migrations');
     await window.cancelChat();
     assert.match(await window.editPrompt('DELETE', 'LIST the old migrations'), /Full access has ended/);
     assert.deepEqual(said(window), ['hello', 'done', 'LIST the old migrations']);
+    assert.ok(folder.has('ended'), 'the session that had Full access is not left open');
     await window.screenshot('full access ended');
     await window.retry();
     assert.deepEqual(said(window), ['hello', 'done', 'LIST the old migrations']);
@@ -65,6 +68,7 @@ describe('the conversation', () => {
     const window = await editor.open(project().dir);
     await window.chat('/access full');
     await window.chat('hello');
+    await window.chat('left behind');
     await window.fork();
     assert.match(await window.chat('in the fork'), /Full access has ended/);
     assert.deepEqual(said(window), ['hello', 'done', 'in the fork']);

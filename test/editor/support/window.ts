@@ -103,11 +103,11 @@ export class EditorWindow extends Workbench {
     return this.answeredAgain();
   }
 
-  /** Copies the whole chat into a new one, and shows that. */
+  /** Copies the turns before the newest prompt into a new chat, and shows that. */
   async fork() {
-    await this.clearInput();
-    await this.page.keyboard.insertText('/fork ');
-    await this.page.keyboard.press('Enter');
+    const request = this.chatView.locator('.interactive-request').last();
+    await request.hover();
+    await request.locator('.codicon-repo-forked').first().click();
     await this.page
       .getByText(/^Forked: /)
       .first()
