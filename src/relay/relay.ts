@@ -13,7 +13,7 @@ import { warningIn } from '../engine/fold';
 import type { HookSession, HookSessionOptions } from '../engine/session';
 import { isToolEvent, kindOf, toolOf } from '../hooks/events';
 import { redactOutput } from '../hooks/redact';
-import { type Group, hooksOf, hooksOn, rulesOf } from '../hooks/sources/group';
+import { hooksOn, patternsOf, rulesOf } from '../hooks/sources/group';
 import { noticeLabel } from '../status/notices';
 import { isSwitchedOff } from '../trust/gate';
 import {
@@ -291,13 +291,6 @@ function isGuarded(event: HookEvent, session: HookSession): boolean {
       .hooks.some(({ reason }) => !isSwitchedOff(reason) && reason !== 'untrusted') ||
     (kindOf(event).permits === true && groups.some((group) => rulesOf(group).length > 0))
   );
-}
-
-function patternsOf(group: Group): string[] {
-  return [
-    ...hooksOf(group).flatMap(({ hook }) => [hook.matcher, hook.condition?.text ?? '']),
-    ...rulesOf(group).map(({ text }) => text),
-  ];
 }
 
 function sameInput(sent: HookEvent, now: HookEvent, cwd: string): boolean {

@@ -18,7 +18,7 @@ describe('trust in the editor', () => {
     const window = await editor.open(demo.dir);
     assert.match(await window.notification('Trust the hooks'), /has 3 hooks\. They run commands/);
     await window.send('add French', 'demo');
-    await window.responseShows('Stop · every call · node');
+    await window.responseShows('Stop · every time · node');
     await window.screenshot('trust card');
     await window.clickInChat('Trust');
     await window.clickInChat('Allow edits in this chat');

@@ -28,7 +28,9 @@ async function localAgent(content) {
 
 describe("VS Code's Local agent", () => {
   it('has each of its tools stopped by a rule', async () => {
-    const { world, call } = await localAgent({ permissions: { deny: ['Read(.env)', 'mcp__my_db__drop'] } });
+    const { world, call } = await localAgent({
+      permissions: { deny: ['Read(.env)', 'mcp__my_db__drop', 'mcp__GitHub_MCP_Server'] },
+    });
     const filePath = world.write('.env', 'KEY=1');
     const change = { filePath, oldString: 'a', newString: 'b' };
     const calls = {
@@ -42,6 +44,7 @@ describe("VS Code's Local agent", () => {
       multi_replace_string_in_file: { replacements: [{ ...change, filePath: 'a' }, change] },
       apply_patch: { input: patch('*** Delete File: .env') },
       mcp_my_db_drop: {},
+      mcp_github_mcp_se_create_issue: {},
     };
     for (const [name, input] of Object.entries(calls))
       assert.equal(call(name, input).hookSpecificOutput?.permissionDecision, 'deny', name);

@@ -5,6 +5,7 @@ import { FileCache } from '../../../base/fileCache';
 import { decodeText } from '../../../base/files';
 import { isRecord, parseRecord } from '../../../base/values';
 import { MAX_FILE_BYTES } from '../../../hooks/limits';
+import { otherMcpNames } from '../../../hooks/match/mcpNames';
 import type { Site } from '../../adapter';
 import { patchCalls } from '../../patch';
 import {
@@ -60,11 +61,20 @@ export function copilotCalls(name: string, given: unknown, site: Site): ClaudeCa
   if (SHAPES.has(name)) return [shapedCall(name, args, site)];
   if (name.startsWith('mcp__')) return [plainCall(name, args)];
   const calls = /^mcp_[^_]+_./.test(name)
-    ? mcpCalls(name.slice('mcp_'.length), '_', serversIn(site), args)
+    ? shortenedCalls(name, args, site)
     : name.includes('-')
       ? mcpCalls(name, '-', serversIn(site), args)
       : localCalls(name, args, site);
   return calls ?? [plainCall(name, args)];
+}
+
+/** VS Code shortens the name of an MCP server, so guards also see the call under the name that they have for it. */
+function shortenedCalls(name: string, args: ToolInput, site: Site): ClaudeCall[] {
+  const calls = mcpCalls(name.slice('mcp_'.length), '_', serversIn(site), args);
+  const others = otherMcpNames(name, site.patterns()).filter(
+    (other) => !calls.some((call) => call.name === other),
+  );
+  return [...calls, ...others.map((other) => ({ ...plainCall(other, args), implied: true }))];
 }
 
 function shapedCall(name: string, { view_range: range, ...args }: ToolInput, site: Site): ClaudeCall {
