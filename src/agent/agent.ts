@@ -27,6 +27,7 @@ export interface AgentOptions {
   searchScript: string;
   protection: ProtectionOf;
   rules: ToolContext['rules'];
+  openFiles?: ToolContext['openFiles'];
   earlier?: readonly EarlierTurn[];
   /** What `~` means, and the working directory of a chat without a folder. */
   home?: string;
@@ -61,12 +62,13 @@ export class Agent {
     searchScript,
     protection,
     rules,
+    openFiles,
     earlier,
     home = homedir(),
   }: AgentOptions) {
     const cwd = session.folder ?? home;
     this.session = session;
-    this.context = { cwd, home, runner, envFile, searchScript, rules, seen: new SeenFiles() };
+    this.context = { cwd, home, runner, envFile, searchScript, rules, openFiles, seen: new SeenFiles() };
     this.policy = new AccessPolicy(session, cwd, protection);
     this.conversation.resume(earlier);
   }

@@ -19,15 +19,15 @@ export function editorApi(engine: Engine): HooklineApi {
 }
 
 async function askInModal(
-  { event, notices }: HookQuestion,
+  { event, notices, diff }: HookQuestion,
   agent: string,
   signal?: AbortSignal,
 ): Promise<boolean> {
-  const { title, lines } = stepOf(event);
+  const { title, lines } = stepOf(event, diff);
   const reasons = notices.map(({ text, hook }) =>
     visibleLine(hook ? `${text} (hook: ${hook.command})` : text),
   );
-  const step = lines.map(visibleLine).join('\n');
+  const step = [...lines, ...(diff?.split('\n') ?? [])].map(visibleLine).join('\n');
   const rest = step.length - MAX_MODAL_CHARS;
   const shown =
     step.slice(0, MAX_MODAL_CHARS) + (rest > 0 ? `\n${count(rest, 'more character')} are not shown.` : '');

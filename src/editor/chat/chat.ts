@@ -4,6 +4,7 @@ import type { EarlierTurn } from '../../agent/conversation';
 import { manageHooks } from '../../agent/manage/tool';
 import type { Model } from '../../agent/model';
 import { protectionOf } from '../../agent/protection';
+import { OpenFiles } from '../../agent/tools/openFiles';
 import type { Tool } from '../../agent/tools/tool';
 import type { TurnEnd } from '../../agent/turn';
 import type { Access, Notice } from '../../api';
@@ -15,6 +16,7 @@ import { hookManager } from '../manageHooks';
 import { showNotice } from '../messages';
 import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
+import { unsavedIn } from '../unsaved';
 import type { Buttons } from './buttons';
 import { askInChat, showFullAccessCard, showTrustCard } from './cards';
 import { guardedByOtherNames } from './otherNames';
@@ -94,7 +96,7 @@ export class Chat {
     if (signal.aborted) return 'cancelled';
     this.agent = agent;
     const manage = manageHooks(
-      hookManager(this.services, this.services.flow, this.session.folder),
+      hookManager(this.services, this.services.flow, this.session.folder, this.session.chat),
       (proposal) => askInChat(view, proposal),
     );
     view.onModelText = (text) => this.session.transcript.addModelText(text);
@@ -137,6 +139,7 @@ export class Chat {
         () => this.services.catalog.folders,
       ),
       rules: () => engine.loader.groups(session.folder).map((group) => ruleSetOf(group, session.chat.cwd)),
+      openFiles: new OpenFiles(unsavedIn, session),
       home: engine.places.home,
     });
   }

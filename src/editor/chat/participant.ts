@@ -64,6 +64,9 @@ export function chatHandler(services: ChatServices): vscode.ChatRequestHandler {
       };
       await chat.answer(turn, view);
     });
-    return { metadata: { hookline: chats.bookmark(chat, dropped) } };
+    return {
+      metadata: { hookline: chats.bookmark(chat, dropped) },
+      errorDetails: view.lateStep ? { message: view.lateStep } : undefined,
+    };
   };
 }

@@ -21,6 +21,8 @@ const STEP_ENDINGS = {
 /** One response in the chat. */
 export class TurnView implements AgentUi {
   onModelText?: (text: string) => void;
+  /** The line of the step that a cancellation overtook, which the stream no longer takes. */
+  lateStep?: string;
   private quietRuns = 0;
   private requests = 0;
   private readonly mentioned = new Set<string>();
@@ -45,15 +47,15 @@ export class TurnView implements AgentUi {
 
   progress(text: string): void {
     // Progress lines are markdown too, with icons and links.
-    this.stream.progress(cut(text, 200).replace(/[[\]`<>]|\$(?=\()|:(?=\/\/)/g, ' '));
+    this.stream.progress(plain(cut(text, 200)));
   }
 
   step({ tool, summary, end, reason }: Step): void {
     // A hook's reason is in its own notice.
     const why = end === 'failed' || end === 'refused' ? `: ${plain(reason)}` : '';
-    this.say(
-      `**${plain(tool)}** ${summary && code(summary)}${end === 'ran' ? '' : ` · ${STEP_ENDINGS[end]}${why}`}`,
-    );
+    const line = `**${plain(tool)}** ${summary && code(summary)}${end === 'ran' ? '' : ` · ${STEP_ENDINGS[end]}${why}`}`;
+    if (this.signal.aborted) this.lateStep = line;
+    else this.say(line);
   }
 
   note(text: string): void {
@@ -105,12 +107,14 @@ export class TurnView implements AgentUi {
     return label !== undefined && label === always ? 'always' : 'refuse';
   }
 
-  async askForHook({ event, notices }: HookQuestion, signal = this.signal): Promise<boolean> {
-    const { title, lines } = stepOf(event);
-    const whole = lines.join('\n');
+  async askForHook({ event, notices, diff }: HookQuestion, signal = this.signal): Promise<boolean> {
+    const { title, lines } = stepOf(event, diff);
+    const whole = diff || lines.join('\n');
     const rest = whole.length - MAX_QUESTION_CHARS;
     for (const notice of notices) this.say(quote(noticeMarkdown(notice)));
-    this.say(`**${plain(title)}**\n\n${codeLines(whole.slice(0, MAX_QUESTION_CHARS).split('\n'))}`);
+    const shown = whole.slice(0, MAX_QUESTION_CHARS);
+    const body = diff ? `${codeLines(lines)}\n\n${codeBlock(shown, 'diff')}` : codeLines(shown.split('\n'));
+    this.say(`**${plain(title)}**\n\n${body}`);
     if (rest > 0) this.say(`**${count(rest, 'more character')} are not shown.**`);
     return (await this.choose(['Allow', 'Refuse'], signal)) === 'Allow';
   }

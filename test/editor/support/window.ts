@@ -79,7 +79,7 @@ export class EditorWindow extends Workbench {
     // A space closes the suggestions for a name or command, which would take the Enter key.
     const end = /(^|\s)[@/#]\S*$/.test(prompt) ? ' ' : '';
     await this.page.keyboard.insertText(`${prompt.startsWith('@') ? '' : '@hookline '}${prompt}${end}`);
-    await this.chatView.locator('.chat-execute-toolbar .codicon-arrow-up:not(.disabled)').waitFor();
+    await this.chatView.locator('.chat-execute-toolbar [class*=codicon-arrow-up]:not(.disabled)').waitFor();
     await this.page.keyboard.press('Enter');
 
     const hasBegun = async () => ![previous, undefined].includes(await this.responseId());
