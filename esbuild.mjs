@@ -53,6 +53,7 @@ await build({
     extension: 'src/extension.ts',
     editor: 'src/editor/editor.ts',
     cli: 'src/cli/main.ts',
+    'quick-cli': 'src/cli/quickStart.ts',
     helper: 'src/process/helper.ts',
     search: 'src/agent/tools/searchWorker.ts',
   },

@@ -11,8 +11,6 @@ export async function serveAgent([id, ...rest]: string[]): Promise<number> {
   const agent = agentCalled(rest.length === 0 ? id : undefined);
   const engine = await openEngine(runnerWith(unmarked(process.env)));
   const agentPid = Number(process.env.HOOKLINE_AGENT_PID);
-  // Without one, each call is as slow as this one.
-  if (agentPid) quietly(() => startResident(agent, agentPid, engine.places));
   await untilSignalled(engine, (cancelled) =>
     relay(agent, {
       engine,
@@ -24,5 +22,7 @@ export async function serveAgent([id, ...rest]: string[]): Promise<number> {
       withSession: (options, work) => withSession(engine, options, cancelled, work),
     }),
   );
+  // Last, since its start would take a core from this call.
+  if (agentPid) quietly(() => startResident(agent, agentPid, engine.places));
   return 0;
 }

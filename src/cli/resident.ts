@@ -28,7 +28,7 @@ const QUIET_MS = 20;
 /** How long a resident may take to start before another takes its place. */
 const START_MS = 5000;
 /** A small heap and only the quick compiler keep its memory low and its forks quick. */
-const NODE_FLAGS = ['--max-semi-space-size=1', '--no-opt', '--always-sparkplug'];
+const NODE_FLAGS = ['--max-semi-space-size=1', '--optimize-for-size', '--no-opt', '--always-sparkplug'];
 
 /** What a resident is told as it starts. */
 interface Start {

@@ -17,6 +17,7 @@ import {
   type Installation,
   LAUNCHER,
   launcherScript,
+  QUICK_START,
   relayCommand,
   relayPath,
   WINDOWS_LAUNCHER,
@@ -26,7 +27,7 @@ import { AgentProgram } from './program';
 import { lastingRuntimes } from './runtimes';
 
 /** The built files of the command line, the entry point last. */
-const PROGRAM = ['yaml.js', 'toml.js', 'cli.js'];
+const PROGRAM = ['yaml.js', 'toml.js', 'cli.js', QUICK_START];
 /** What the first release kept beside them. */
 const OUTDATED = ['program.js', 'compiled'];
 

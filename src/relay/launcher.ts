@@ -6,6 +6,7 @@ import type { RelayCommand } from './adapter';
 import { LINE_NAMES, residentsFolder, SIGN_OF_LIFE } from './lines';
 
 export const LAUNCHER = 'launcher.sh';
+export const QUICK_START = 'quick-cli.js';
 export const WINDOWS_LAUNCHER = 'launcher.ps1';
 
 /** Where the parts of the relay come from. */
@@ -38,7 +39,7 @@ export function launcherScript(installation: Installation, runtimes: string[]): 
 hookline_start() {
   # An editor update can move its program.
   for runtime in ${runtimes.map(quoteWord).join(' ')}; do command -v "$runtime" >/dev/null && break; done
-  ${variables.join(' ')} HOOKLINE_AGENT_PID=$PPID "$runtime" ${quoteWord(relayPath(installation, 'cli.js'))} relay "$1"
+  ${variables.join(' ')} HOOKLINE_AGENT_PID=$PPID "$runtime" ${quoteWord(relayPath(installation, QUICK_START))} relay "$1"
 }
 ${askResident(residentsFolder(installation.places))}
 if [ -p "$hookline_resident/${SIGN_OF_LIFE}" ]; then
@@ -88,7 +89,7 @@ ${variables.join('\n')}
 $runtime = ${quoteForPowerShell(installation.runtime)}
 if (-not (Test-Path -LiteralPath $runtime)) { $runtime = 'node' }
 # Piping the output on makes PowerShell wait for a windowed program such as Code.exe.
-[Console]::In.ReadToEnd() | & $runtime ${quoteForPowerShell(relayPath(installation, 'cli.js'))} relay $args[0] | Write-Output
+[Console]::In.ReadToEnd() | & $runtime ${quoteForPowerShell(relayPath(installation, QUICK_START))} relay $args[0] | Write-Output
 if ($LASTEXITCODE -eq 0) { exit 0 }
 `;
 }
