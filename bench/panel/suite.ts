@@ -96,7 +96,9 @@ async function fullJournal(editor: Editor): Promise<Measure[]> {
     done: ({ hooks }) => hooks.reduce((sum, { runs }) => sum + runs, 0) === kept,
   });
 
-  const { root } = await openPanel(await editor.open(folder));
+  const window = await editor.open(folder);
+  await window.page.addInitScript({ path: path.join(__dirname, 'probe.js') });
+  const { root } = await openPanel(window);
   const opens = await repeat(5, async () => {
     await button(root, 'Hooks').click();
     await sleep(1000);

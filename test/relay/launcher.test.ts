@@ -44,6 +44,20 @@ async function connected(shell = 'bash') {
 }
 
 describe("the relay's launcher", () => {
+  it('runs neither damaged compiled code, nor that of the program before an update', async () => {
+    const { world, call } = await connected();
+    world.write(OWN, { permissions: { deny: ['Bash(ls)'] } });
+    const [cache, program] = ['cli.cache', 'cli.js'].map((name) => statePath(world.places, 'relay', name));
+    // Without a resident, each call starts the program.
+    writeFileSync(statePath(world.places, 'residents'), '');
+    const reason = () => call('PreToolUse', 'Bash').answer.permissionDecisionReason;
+    assert.match(reason(), /forbids this/);
+    writeFileSync(cache, readFileSync(cache).fill(7, 5000));
+    assert.match(reason(), /forbids this/);
+    writeFileSync(program, readFileSync(program, 'utf8').replaceAll('forbids this', 'refuses this'));
+    assert.match(reason(), /refuses this/);
+  });
+
   for (const shell of ['bash', 'sh']) {
     it(`answers every event under ${shell}, with no hooks and with a guard`, async () => {
       const { world, call } = await connected(shell);

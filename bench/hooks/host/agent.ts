@@ -8,7 +8,7 @@ const MAX_CALLS = 1000;
 
 /** The least agent that can be timed like the peers: it reads the files that the model asks for. */
 export async function agent() {
-  const { session, close } = await openWindow(process.cwd());
+  const { session, close } = await openWindow(process.cwd(), process.env.HOME);
   let result: unknown;
   for (let calls = 0; calls < MAX_CALLS; calls++) {
     const call = await askModel(result);

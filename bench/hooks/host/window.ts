@@ -4,8 +4,8 @@ import { RunLog } from '../../../src/history/runLog';
 import { createWorld, memorySlot } from '../../../test/support/world';
 
 /** A chat in a trusted folder, with the listeners that the editor adds. */
-export async function openWindow(folder: string) {
-  const world = createWorld({ folder });
+export async function openWindow(folder: string, home?: string) {
+  const world = createWorld({ folder, home });
   const runLog = new RunLog(memorySlot());
   const activity = new RecentEvents();
   world.engine.ran.on((run) => runLog.add(toStoredRun(run)));
