@@ -40,7 +40,7 @@ const index = v.object({ format: v.literal(FORMAT), versions: v.array(version) }
 export type Version = v.InferOutput<typeof version>;
 
 /** Newest first. A damaged list is set aside; the contents that it named stay beside it. */
-export async function readIndex(file: string): Promise<Version[]> {
+async function readIndex(file: string): Promise<Version[]> {
   const bytes = await readIfPresent(file);
   if (!bytes) return [];
   const stored = parseRecord(bytes.toString());
@@ -51,7 +51,7 @@ export async function readIndex(file: string): Promise<Version[]> {
   return [];
 }
 
-export function writeIndex(file: string, versions: Version[]): Promise<void> {
+function writeIndex(file: string, versions: Version[]): Promise<void> {
   return writePrivate(file, JSON.stringify({ format: FORMAT, versions }));
 }
 
