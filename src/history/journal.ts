@@ -29,7 +29,7 @@ export const DAY_MS = 24 * 60 * 60 * 1000;
 export const KEEP_MS = 30 * DAY_MS;
 export const MAX_JOURNAL_BYTES = 20_000_000;
 /** What is left after making room. The rest is for the files that are still growing. */
-const TRIMMED_BYTES = 18_000_000;
+const TRIMMED_BYTES = MAX_JOURNAL_BYTES - 2_000_000;
 const MAX_EVENT_BYTES = 2_000_000;
 const FILE_BYTES = 128 * 1024;
 /** Holds the path that a project's name is the hash of. */
