@@ -102,7 +102,8 @@ export class Journal {
   }
 
   clear(folders: readonly string[]): void {
-    this.partsOf(folders);
+    // Otherwise what waits in an inbox would come back.
+    this.takeInboxes(this.projectsOf(folders));
     for (const project of this.projectsOf(folders))
       rmSync(path.join(this.root, project), { recursive: true, force: true });
   }
@@ -169,9 +170,13 @@ export class Journal {
     const projects = folders
       ? this.projectsOf(folders)
       : [...new Set([...namesIn(this.root), ...inboxesIn(this.places)])];
+    this.takeInboxes(projects);
+    return projects.flatMap((project) => this.partsIn(project));
+  }
+
+  private takeInboxes(projects: string[]): void {
     for (const project of projects)
       quietly(() => emptyInbox(this.places, project, (batch) => this.addTo(project, batch)));
-    return projects.flatMap((project) => this.partsIn(project));
   }
 
   private partsIn(project: string): Part[] {
