@@ -19,9 +19,8 @@ import { claudeAnswer, haltFields, hooksFileOf } from '../../answers';
 import type { Caller } from '../../caller';
 import { readsAlike } from '../../strictReading';
 import { argsOf, identifyByName } from '../../translation';
-import { claudeHooks } from './ownHooks';
+import { claudeHooks, PLUGIN_ID } from './ownHooks';
 
-const PLUGIN_ID = `${RELAY_PLUGIN}@skills-dir`;
 const SOURCES = ['user', 'project', 'local'];
 
 export const claude: AgentAdapter = {

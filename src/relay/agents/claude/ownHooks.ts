@@ -2,11 +2,13 @@ import path from 'node:path';
 import { gitRootOf } from '../../../base/git';
 import { KNOWN_EVENTS } from '../../../hooks/events';
 import { CORE_TOOLS } from '../../../hooks/match/matcher';
+import { RELAY_PLUGIN } from '../../../hooks/sources/plugins';
 import type { OwnHooks } from '../../native/rules';
 import { inForce, type Setting, settingsIn } from '../../native/settings';
 import { entriesOf, filesUnder } from '../../native/tree';
 
-const PLUGIN = ['enabledPlugins', 'hookline@skills-dir'];
+export const PLUGIN_ID = `${RELAY_PLUGIN}@skills-dir`;
+const PLUGIN = ['enabledPlugins', PLUGIN_ID];
 /** Modes without plugins. A project's `env` cannot start them. */
 const BARE_MODES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'];
 const takes = { byteOrderMark: true };

@@ -2,8 +2,7 @@
 import { messageOf } from '../../../base/errors';
 import { RELAY_PLUGIN } from '../../../hooks/sources/plugins';
 import type { AgentProgram } from '../../program';
-
-const PLUGIN_ID = `${RELAY_PLUGIN}@${RELAY_PLUGIN}`;
+import { PLUGIN_ID } from './ownHooks';
 
 interface ListedHook {
   key: string;

@@ -1,15 +1,16 @@
 import path from 'node:path';
 import { propertiesOf } from '../../../hooks/formats/document';
+import { RELAY_PLUGIN } from '../../../hooks/sources/plugins';
 import { projectFolders } from '../../../hooks/sources/table';
 import type { OwnHooks } from '../../native/rules';
 import { inForce, type Setting, settingsIn } from '../../native/settings';
 
-const PLUGIN = 'hookline@hookline';
+export const PLUGIN_ID = `${RELAY_PLUGIN}@${RELAY_PLUGIN}`;
 const SWITCHES = [
   ['features', 'hooks'],
   ['features', 'codex_hooks'],
   ['features', 'plugins'],
-  ['plugins', PLUGIN, 'enabled'],
+  ['plugins', PLUGIN_ID, 'enabled'],
 ];
 const takes = {};
 
@@ -45,7 +46,7 @@ export const codexHooks: OwnHooks = {
     const stacks = trust?.node.value === 'trusted' ? [all] : [user, all];
     // Only the user can switch a single hook.
     const hooks = propertiesOf(read(user, 'hooks', 'state')[0]?.node).filter(({ name }) =>
-      name.startsWith(`${PLUGIN}:`),
+      name.startsWith(`${PLUGIN_ID}:`),
     );
     return [
       ...stacks.flatMap((files) => SWITCHES.map((keys) => read(files, ...keys))),

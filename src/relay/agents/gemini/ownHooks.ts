@@ -2,11 +2,10 @@ import path from 'node:path';
 import { toPosix } from '../../../base/paths';
 import { cut } from '../../../base/text';
 import { itemsOf } from '../../../hooks/formats/document';
+import { RELAY_PLUGIN } from '../../../hooks/sources/plugins';
 import type { OwnHooks } from '../../native/rules';
 import { inForce, type Setting, settingsIn } from '../../native/settings';
 
-/** Of the extension, and of each of its hooks. */
-const NAME = 'hookline';
 const takes = { comments: true };
 
 export const geminiHooks: OwnHooks = {
@@ -53,12 +52,12 @@ export const geminiHooks: OwnHooks = {
     const homes = folder ? [home, path.join(folder, '.gemini')] : [home];
     const files = homes.flatMap((one) => geminiHooks.filesIn(one));
     const enablement = [path.join(home, 'extensions/extension-enablement.json')];
-    const overrides = itemsIn(settingsIn(enablement, takes, NAME, 'overrides'));
+    const overrides = itemsIn(settingsIn(enablement, takes, RELAY_PLUGIN, 'overrides'));
     return [
       ...inForce(settingsIn(files, takes, 'hooksConfig', 'enabled'), false),
       // The lists of all levels add up.
       ...itemsIn(settingsIn(files, takes, 'hooksConfig', 'disabled')).filter(
-        ({ node }) => node.value === NAME,
+        ({ node }) => node.value === RELAY_PLUGIN,
       ),
       ...overrides
         .filter(({ node }) => covers(String(node.value), folder ?? machine.places.home))
