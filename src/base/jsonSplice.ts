@@ -32,10 +32,13 @@ export function remove(text: string, item: Node): string {
   const rest = ownComma === undefined ? text : splice(text, ownComma, ownComma + 1);
 
   const restOfLine = /^[ \t]*\r?\n/.exec(rest.slice(endOf(item)))?.[0];
+  const isFirstOnLine = startsLine(rest, item.offset);
+  // What follows on the line takes the item's indent.
+  const gap = isFirstOnLine ? rest.slice(endOf(item)).search(/[^ \t]|$/) : 0;
   const result =
-    restOfLine !== undefined && startsLine(rest, item.offset)
+    restOfLine !== undefined && isFirstOnLine
       ? splice(rest, item.offset - indentAt(rest, item.offset).length, endOf(item) + restOfLine.length)
-      : splice(rest, item.offset, endOf(item));
+      : splice(rest, item.offset, endOf(item) + gap);
   const strandedComma = ownComma === undefined && previous ? commaAfter(result, previous) : undefined;
   return strandedComma === undefined ? result : splice(result, strandedComma, strandedComma + 1);
 }

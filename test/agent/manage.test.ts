@@ -93,6 +93,12 @@ describe('editing a hooks file', () => {
     fc.assert(property, { seed: 7, numRuns: 1500 });
   });
 
+  it('leaves the comment beside a removed hook at its indent', () => {
+    const file = (first) => `{"hooks": {"Stop": [\n\t${first}// mine\n\t{"command": "b"}\n]}}`;
+    const text = file('{"command": "a"}, ');
+    assert.equal(removeHook(text, read(text).hooks[0]), file(''));
+  });
+
   it('keeps a changed hook with its comments, and every hook in its order', () => {
     const event = fc.constantFrom('PreToolUse', 'PostToolUse', 'PostToolUseFailure');
     const matcher = fc.constantFrom('', 'Edit', 'Bash');
