@@ -8,6 +8,9 @@ export interface EarlierTurn {
   reply: string;
 }
 
+/** A prompt with nothing after it would read as still to be done, though the user may have cancelled it. */
+const NO_REPLY = '[This turn ended without a reply. Any tool calls that it made are no longer on record.]';
+
 /** Everything said in one chat. Each turn starts with the user's prompt. */
 export class Conversation {
   readonly turns: Message[][] = [];
@@ -18,7 +21,7 @@ export class Conversation {
     if (this.turns.length > 0) return;
     for (const { prompt, reply } of earlier) {
       this.startTurn(prompt);
-      this.add({ role: 'assistant', text: reply, calls: [] });
+      this.add({ role: 'assistant', text: reply.trim() ? reply : NO_REPLY, calls: [] });
     }
   }
 

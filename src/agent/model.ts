@@ -7,6 +7,9 @@ export interface Model {
   reply(request: ModelRequest, signal: AbortSignal): AsyncIterable<ReplyPart>;
 }
 
+/** The longest that a turn waits to retry. */
+export const MAX_WAIT_MS = 60_000;
+
 /** A failure that may pass, such as a rate limit or a broken stream. */
 export class PassingFailure extends Error {
   constructor(

@@ -32,13 +32,15 @@ const LEADS: Record<Step['end'], string> = {
   cancelled: 'The user cancelled this call. ',
 };
 
+const USER_REFUSED = 'The user refused this call.';
+
 /** Takes one call of the model through validation, hooks, approval and the tool. */
 export async function performCall(call: ModelCall, scope: CallScope): Promise<CallReport> {
   const { session, context, ui, signal } = scope;
   let summary = '';
   let output = '';
   let rewrite = '';
-  let halted = false;
+  const besides: Omit<CallReport, 'text'> = { fromHooks: [], halted: false };
   let outcome: Omit<ToolOutcome, 'input'>;
   try {
     const tool = findTool(scope.tools, call.name);
@@ -59,7 +61,7 @@ export async function performCall(call: ModelCall, scope: CallScope): Promise<Ca
         { hook_event_name: 'PermissionRequest', tool_name, tool_input },
         signal,
       );
-      halted = answer.decision === 'halt';
+      besides.halted = answer.decision === 'halt';
       return answer;
     };
     // Only `approve` can make the call runnable. What goes wrong there is the tool's failure, not a refusal.
@@ -73,9 +75,9 @@ export async function performCall(call: ModelCall, scope: CallScope): Promise<Ca
         async approve(input, clearedBy) {
           try {
             const action = prepareFinal(input);
-            const refusal = await seekApproval(action, clearedBy !== undefined, scope, () =>
-              putToHooks(input),
-            );
+            const refusal =
+              (await passOtherGuards(tool, action, scope, besides)) ??
+              (await seekApproval(action, clearedBy !== undefined, scope, () => putToHooks(input)));
             if (refusal === undefined) approved = action;
             return refusal;
           } catch (error) {
@@ -103,8 +105,8 @@ export async function performCall(call: ModelCall, scope: CallScope): Promise<Ca
   ui.step({ tool: shortLine(call.name), summary: shortLine(summary), end, reason: shortLine(reason) });
   return {
     text: rewrite + LEADS[end] + cutMiddle(end === 'ran' ? output || '(no output)' : reason, MAX_OUTPUT),
-    fromHooks: outcome.context,
-    halted: halted || outcome.halt !== undefined,
+    fromHooks: [...besides.fromHooks, ...outcome.context],
+    halted: besides.halted || outcome.halt !== undefined,
   };
 }
 
@@ -114,6 +116,29 @@ function findTool(tools: readonly Tool[], name: string): Tool {
   throw new Error(
     `There is no tool named ${name}. Use one of: ${tools.map((each) => each.name).join(', ')}.`,
   );
+}
+
+/** Gives the reason if a guard on one of the tool's other names refuses. What else they say goes into `report`. */
+async function passOtherGuards(
+  tool: Tool,
+  { input: tool_input, effect }: Action,
+  { session, policy, signal }: CallScope,
+  report: Omit<CallReport, 'text'>,
+): Promise<string | undefined> {
+  for (const tool_name of tool.otherHookNames?.() ?? []) {
+    const permission = policy.check(effect, true);
+    if (permission.kind === 'refuse') return permission.reason;
+    const outcome = await session.fire({ hook_event_name: 'PreToolUse', tool_name, tool_input }, signal);
+    // Confirming can update the outcome.
+    const isRefused = outcome.decision === 'ask' && !(await session.confirm(outcome, signal));
+    report.fromHooks.push(...outcome.context);
+    report.halted = outcome.decision === 'halt';
+    if (outcome.decision === 'block' || report.halted) return LEADS.blocked + outcome.reason;
+    if (isRefused) return USER_REFUSED;
+    if (outcome.updatedInput && !isDeepStrictEqual(outcome.updatedInput, tool_input))
+      return `A hook wants this call made with the input ${JSON.stringify(outcome.updatedInput)}.`;
+  }
+  return undefined;
 }
 
 /** Throws if the action is bound to be refused or to fail, whatever the user answers. */
@@ -160,7 +185,7 @@ async function seekApproval(
   const notice = { message: `@hookline asks: ${question.title}`, notification_type: 'permission_prompt' };
   void scope.session.fire({ hook_event_name: 'Notification', ...notice }, scope.signal);
   const answer = await scope.ui.ask(preview ? { ...question, code: preview } : question, scope.signal);
-  if (answer === 'refuse' || scope.signal.aborted) return 'The user refused this call.';
+  if (answer === 'refuse' || scope.signal.aborted) return USER_REFUSED;
   if (answer === 'always' && question.always) scope.policy.extend(action.effect);
   return undefined;
 }

@@ -7,6 +7,7 @@ import type { Conversation } from './conversation';
 import {
   type CallResult,
   type KeptPart,
+  MAX_WAIT_MS,
   type Model,
   type ModelCall,
   PassingFailure,
@@ -84,7 +85,7 @@ export class Turn {
   private async waitToRetry(error: unknown): Promise<undefined> {
     const { ui, signal } = this.scope;
     if (!(error instanceof PassingFailure) || this.failuresInARow === MAX_RETRIES) throw error;
-    const waitMs = error.waitMs * 2 ** this.failuresInARow++;
+    const waitMs = Math.min(error.waitMs * 2 ** this.failuresInARow++, MAX_WAIT_MS);
     ui.note(`${error.message}\nRetry ${this.failuresInARow} of ${MAX_RETRIES} in ${waitMs / 1000} s.`);
     await sleep(waitMs, undefined, { signal });
     if (this.conversation.endsWithReply) this.conversation.add({ role: 'user', text: BROKE_OFF });

@@ -3,6 +3,10 @@ import fc from 'fast-check';
 import { FakeChatView, participantIn, vscode } from '../support/fakeChatView';
 import { answering, createWorld, hooksFile } from '../support/world';
 
+// No file is open in an editor.
+Object.assign(vscode.workspace, { textDocuments: [], notebookDocuments: [] });
+Object.assign(vscode, { window: { tabGroups: { all: [] } } });
+
 const text = (value) => new vscode.LanguageModelTextPart(value);
 const call = (name, input = {}) => new vscode.LanguageModelToolCallPart('id', name, input);
 const WRITE = call('Write', { file_path: 'new.txt', content: 'written' });
@@ -110,7 +114,8 @@ describe('a chat with the participant', () => {
 
   it('asks before a write when the user stops trusting in the middle of a turn', async () => {
     await send('/access full');
-    await send('write', [() => world.approvals.revoke(world.group().key), WRITE]);
+    const { shown } = await send('write', [() => world.approvals.revoke(world.group().key), WRITE]);
+    assert.match(shown, /You chose: Refuse/);
     assert.equal(world.read('new.txt'), undefined);
     assert.match((await send('again')).shown, /Full access has ended/);
     await send('/access full');
@@ -131,6 +136,7 @@ describe('a chat with the participant', () => {
     [named('ChatQuotaExceeded', 'No.'), /quota for Model is used up/],
     [new Error('Failed.', { cause: named('ChatQuotaExceeded', '') }), /quota for Model is used up/],
     [named('ChatRateLimited', 'Please wait 3 hours 5 minutes.'), /rate-limited: Please wait 3 hours/],
+    [new Error('Rate limit reached. Please try again in 6m20s.'), /rate-limited/],
     [new Error('Bad key.'), /failed: Bad key/],
   ] as const) {
     it(`does not retry "${error.message}"`, async () => {
@@ -142,6 +148,10 @@ describe('a chat with the participant', () => {
 
   for (const [error, said] of [
     [named('ChatRateLimited', 'Wait 17 seconds.'), /rate-limited[^]*Retry 1 of 3 in 17 s/],
+    [new Error('429: Try again in 1.5 seconds.'), /Retry 1 of 3 in 2 s/],
+    [new Error('429: Please retry in 37.512345s.'), /Retry 1 of 3 in 38 s/],
+    [new Error('429: Try again in 250ms. Request ab12-34d5.'), /Retry 1 of 3 in 1 s/],
+    [new Error('Rate limit of 10 per 1 minute exceeded. Wait 20 seconds.'), /Retry 1 of 3 in 20 s/],
     [new Error('529 overloaded'), /Retry 1 of 3 in 1 s/],
   ] as const) {
     it(`waits to retry "${error.message}", until a cancel`, async () => {
@@ -150,6 +160,20 @@ describe('a chat with the participant', () => {
       assert.equal(requests.length, 1);
     });
   }
+
+  it('does not double a wait to over a minute', async () => {
+    const reply = replying([new Error('529 overloaded')], [new Error('429: Wait 45 seconds.')]);
+    const { shown } = await view.send(participant, 'go', reply, { cutAt: 'Retry 2' });
+    assert.match(shown, /Retry 2 of 3 in 60 s/);
+  });
+
+  it('does not leave a prompt that was cancelled at a tool call unanswered after a reload', async () => {
+    const migrate = replying([call('Bash', { command: 'true' })]);
+    await view.send(participant, 'migrate', migrate, { cutAt: 'true' });
+    participant = participantIn(world);
+    const { requests } = await send('what now');
+    assert.match(textsOf(requests[0]).join('|'), /^migrate\|.*ended without a reply.*\|what now$/);
+  });
 
   describe('and a tool of the server "GitHub MCP Server"', () => {
     const name = 'mcp_github_mcp_se_create_issue';
@@ -173,7 +197,27 @@ describe('a chat with the participant', () => {
         }
         assert.equal(runs, 0);
       });
+
+      it(`ends the turn if that guard stops it, in ${access}`, async () => {
+        await send(`/access ${access}`);
+        world.personal(guard(`echo '{"continue": false, "stopReason": "Enough"}'`));
+        const { requests } = await send('go', [call(name)]);
+        assert.deepEqual([requests.length, runs], [1, 0]);
+      });
+
+      it(`is not run, and has not failed, if the user refuses that guard's question, in ${access}`, async () => {
+        await send(`/access ${access}`);
+        world.personal(guard(answering({ permissionDecision: 'ask' })));
+        assert.match((await send('go', [call(name)])).shown, /not run: The user refused/);
+        assert.equal(runs, 0);
+      });
     }
+
+    it("gives the model that guard's reminder", async () => {
+      await send('/access full');
+      world.personal(guard(answering({ additionalContext: 'Use the template' })));
+      assert.match(JSON.stringify((await send('go', [call(name)])).requests[1]), /Use the template/);
+    });
 
     it('runs if that guard lets it, but takes no allow from it', async () => {
       world.personal(guard(answering({ permissionDecision: 'allow' })));

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { write } from '../support/scratch';
+import { eventually, write } from '../support/scratch';
 import { hooksFile } from '../support/world';
 import { useEditor } from './support/editor';
 import { CLAUDE_FILE, OWN_FILE } from './support/panel';
@@ -62,6 +62,19 @@ describe('the conversation', () => {
       starts.map(({ source, session_id }) => [source, session_id]),
       ['startup', 'resume'].map((source) => [source, starts[0].session_id]),
     );
+  });
+
+  it('does not leave a cancelled command to be done after a reload', async () => {
+    const folder = project();
+    const window = await editor.open(folder.dir);
+    await window.send('migrate', [toolCall('Bash', { command: 'touch started; sleep 600' })]);
+    await window.clickInChat('Allow');
+    await eventually(() => folder.has('started'));
+    await window.cancelChat();
+    await window.responseShows('· cancelled');
+    await window.reload({ keepChat: true });
+    await window.chat('what now');
+    assert.match(said(window).join('|'), /^migrate\|.*ended without a reply.*\|what now$/);
   });
 
   it('gives a fork the turns, and not the Full access', async () => {

@@ -15,6 +15,8 @@ export const MAX_OUTPUT = 40_000;
 export interface Tool<Context = ToolContext> extends ToolSpec {
   /** The `tool_name` that hooks see, where it differs from the model's name for it. */
   hookName?: string;
+  /** Further names under which guards may know it. They are guesses, so those guards cannot allow. */
+  otherHookNames?(): string[];
   /** Validates and normalises the input, and touches nothing. Throws a message for the model. */
   prepare(input: unknown, context: Context): Action;
 }

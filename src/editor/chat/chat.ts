@@ -19,7 +19,7 @@ import type { TrustFlow } from '../trust/trustFlow';
 import { unsavedIn } from '../unsaved';
 import type { Buttons } from './buttons';
 import { askInChat, showFullAccessCard, showTrustCard } from './cards';
-import { guardedByOtherNames } from './otherNames';
+import { withOtherNames } from './otherNames';
 import type { TurnView } from './turnView';
 
 export interface ChatServices extends Services {
@@ -100,7 +100,7 @@ export class Chat {
       (proposal) => askInChat(view, proposal),
     );
     view.onModelText = (text) => this.session.transcript.addModelText(text);
-    const attached = request.tools.map((tool) => guardedByOtherNames(tool, this.session, signal));
+    const attached = request.tools.map((tool) => withOtherNames(tool, this.session));
     return agent.turn({ ...request, extraTools: [manage, ...attached], ui: view, signal });
   }
 

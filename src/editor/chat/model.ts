@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import {
+  MAX_WAIT_MS,
   type Message,
   type Model,
   type ModelRequest,
@@ -19,6 +20,12 @@ const RATE_LIMIT = /\b429\b|rate.?limit|too many requests/i;
 const QUOTA = /\b402\b|quota/i;
 const OUTAGE =
   /\b5(00|02|03|04|29)\b|overloaded|timed? ?out|network|socket|fetch failed|terminated|ECONNRESET|net::ERR_/i;
+/** The "per 1 minute" of a limit is not a wait. */
+const PERIOD = /\b(per|every) \d+ ?[a-z]+/g;
+/** Not inside a request id or a model's name. */
+const DURATION =
+  /(?<=(?:^|[\s(])(?:\d+[dhm])*)(\d+(?:\.\d+)?) ?(ms|[dhms]|(?:sec|second|min|minute|hour|day)s?)(?![a-z])/g;
+const SECONDS_IN: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400 };
 
 export function adaptModel(chat: vscode.LanguageModelChat): Model {
   return { maxInputTokens: chat.maxInputTokens, reply: (request, signal) => reply(chat, request, signal) };
@@ -112,13 +119,20 @@ function explain(error: unknown, model: string, hasBegun: boolean): Error {
     );
   if (isRateLimit || RATE_LIMIT.test(said)) {
     const message = `${model} is rate-limited: ${said}`;
-    const seconds = Number(/(\d+) seconds?/.exec(said)?.[1] ?? 0);
-    const isLong = seconds > 60 || /\d (minute|hour|day)/.test(said);
-    return isLong ? new Error(message) : new PassingFailure(message, seconds * 1000 || RATE_LIMIT_RETRY_MS);
+    const waitMs = waitAskedFor(said) || RATE_LIMIT_RETRY_MS;
+    return waitMs > MAX_WAIT_MS ? new Error(message) : new PassingFailure(message, waitMs);
   }
   if (hasBegun) return new PassingFailure(`The reply of ${model} broke off: ${said}`, RETRY_MS);
   const message = `The request to ${model} failed: ${said}`;
   return OUTAGE.test(said) ? new PassingFailure(message, RETRY_MS) : new Error(message);
+}
+
+/** In milliseconds, rounded up to a second, from words such as "1.5 seconds" or "6m20s". Zero if none is named. */
+function waitAskedFor(said: string): number {
+  let seconds = 0;
+  for (const [, amount, unit = ''] of said.replace(PERIOD, '').matchAll(DURATION))
+    seconds += Number(amount) * (SECONDS_IN[unit] ?? SECONDS_IN[unit.charAt(0)] ?? 0);
+  return Math.ceil(seconds) * 1000;
 }
 
 /** VS Code may wrap a provider's error in its own. */
