@@ -8,6 +8,7 @@ import {
   openSync,
   readFileSync,
   renameSync,
+  rmdirSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -163,6 +164,10 @@ export class Journal {
       const isOld = Date.now() - changedAt > KEEP_MS;
       if (isOld || (room[kind === 'events' ? 'events' : 'runs'] -= size) < 0) quietly(() => rmSync(file));
     }
+    // Not recursively, since another process may have just added a file.
+    for (const folder of namesIn(this.root).map((project) => path.join(this.root, project)))
+      if (namesIn(folder).join() === FOLDER_NOTE)
+        quietly(() => (rmSync(path.join(folder, FOLDER_NOTE)), rmdirSync(folder)));
   }
 
   /** What still waits in an inbox joins the journal first. */

@@ -3,10 +3,6 @@ import fc from 'fast-check';
 import { FakeChatView, participantIn, vscode } from '../support/fakeChatView';
 import { answering, createWorld, hooksFile } from '../support/world';
 
-// No file is open in an editor.
-Object.assign(vscode.workspace, { textDocuments: [], notebookDocuments: [] });
-Object.assign(vscode, { window: { tabGroups: { all: [] } } });
-
 const text = (value) => new vscode.LanguageModelTextPart(value);
 const call = (name, input = {}) => new vscode.LanguageModelToolCallPart('id', name, input);
 const WRITE = call('Write', { file_path: 'new.txt', content: 'written' });

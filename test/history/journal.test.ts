@@ -87,6 +87,15 @@ describe('the journal', () => {
     assert.equal(statSync(world.files()[0]).mode & 0o077, 0);
   });
 
+  it('forgets a folder once its last entry has gone', () => {
+    const world = setUp();
+    world.add(run('old'));
+    for (const file of world.files()) utimesSync(file, 0, 0);
+    const other = scratchDir('other');
+    world.journal.add(other, { runs: [run('new')], traces: [] });
+    assert.deepEqual(readdirSync(statePath(world.places, 'journal-1')), [hash(other)]);
+  });
+
   it("clears one folder's part, with what waits in its inbox", () => {
     const world = setUp();
     const other = scratchDir('other');

@@ -34,7 +34,8 @@ export const vscode = {
     User: (content) => ({ role: 'user', content }),
     Assistant: (content) => ({ role: 'assistant', content }),
   },
-  workspace: { isTrusted: true },
+  workspace: { isTrusted: true, textDocuments: [] },
+  window: { tabGroups: { all: [] } },
   lm: { tools: [], invokeTool: async () => ({ content: [] }) },
 };
 

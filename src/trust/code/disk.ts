@@ -1,5 +1,6 @@
-import { closeSync, type Dirent, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { isFresh, readContent } from '../../base/fileCache';
+import { readPart } from '../../base/files';
 import { hash } from '../../base/hash';
 import { realPath } from '../../base/paths';
 import { getOrAdd } from '../../base/values';
@@ -118,14 +119,8 @@ export function statsOf(file: string): Stats | undefined {
 
 function isProgram(file: string, stats: Stats): boolean {
   if (!stats.isFile()) return false;
-  const start = Buffer.alloc(64, ' ');
-  try {
-    const descriptor = openSync(file, 'r');
-    readSync(descriptor, start);
-    closeSync(descriptor);
-  } catch {
-    return (stats.mode & 0o111) !== 0;
-  }
+  const start = readPart(file, 0, 64);
+  if (start.length === 0 && stats.size > 0) return (stats.mode & 0o111) !== 0;
   // Some file systems mark every file as executable, so that counts only for a binary.
   return start.toString().trimStart().startsWith('#!') || ((stats.mode & 0o111) !== 0 && start.includes(0));
 }
