@@ -76,8 +76,8 @@ async function underLoad(window: EditorWindow, folder: Project): Promise<Measure
   await window.command('View: Close All Editors');
   return [
     ...stalls('idle for 2 s', idle),
-    ...stalls('1,000 events, panel closed', closed, 5),
-    ...stalls('1,000 events, panel open', open, 5),
+    ...stalls('1,000 events, panel closed', closed, 10),
+    ...stalls('1,000 events, panel open', open, 10),
     { name: `An event that runs one of ${HOOKS} hooks`, unit: 'ms', samples: times },
   ];
 }

@@ -438,7 +438,7 @@ for (const agent of REAL_AGENTS) {
           writeFileSync(
             relayFile(world, 'launcher.sh'),
             readFileSync(relayFile(world, 'launcher.sh'), 'utf8')
-              .replace('runtime=node', 'runtime=no-node')
+              .replace(/ '?node'?; do/, ' no-node; do')
               .replace('my editor', 'gone'),
           ),
         /Start VS Code/,
