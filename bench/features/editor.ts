@@ -39,7 +39,12 @@ export async function editorWork(project: Project): Promise<Measure[]> {
     showStatusBar(services),
     new Squiggles(services),
     askByNotification(services, { isOpen: awaitsApproval } as never),
-    new Feed(services, undefined, (message) => message.type === 'overview' && (sent = message.hooks)),
+    new Feed(
+      services,
+      undefined,
+      (message) =>
+        message.type === 'overview' && (sent = [...new Set([...sent, ...message.hooks.map(({ id }) => id)])]),
+    ),
   ];
   await catalog.look();
   await eventually(() => sent.length === size);
