@@ -6,7 +6,7 @@ import { CLAUDE_FILE, OWN_FILE } from './support/panel';
 import { LOOK, project } from './support/projects';
 import { toolCall } from './support/window';
 
-const HANG = [{ text: 'Working', hang: true }];
+const HANG = [{ text: 'On my way', hang: true }];
 const WRITE = toolCall('Write', { file_path: 'new.txt', content: '' });
 /** Without the system prompt. */
 const said = (window) =>
@@ -22,7 +22,7 @@ describe('the conversation', () => {
 
   async function startTurn(window, prompt) {
     await window.send(prompt, HANG);
-    await window.responseShows('Working');
+    await window.responseShows('On my way');
   }
 
   it('forgets a cancelled prompt that was edited or retried, and says that Full access ends', async () => {
@@ -50,10 +50,10 @@ describe('the conversation', () => {
     await startTurn(window, 'first');
     await window.cancelChat();
     await startTurn(window, 'second');
-    assert.deepEqual(said(window), ['first', 'Working', 'second']);
+    assert.deepEqual(said(window), ['first', 'On my way', 'second']);
     await window.reload({ keepChat: true });
     await window.chat('go on');
-    assert.deepEqual(said(window), ['first', 'Working', 'second', 'Working', 'go on']);
+    assert.deepEqual(said(window), ['first', 'On my way', 'second', 'On my way', 'go on']);
     const starts = folder
       .read('log')
       .match(/.+/g)
