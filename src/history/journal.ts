@@ -103,10 +103,10 @@ export class Journal {
   }
 
   clear(folders: readonly string[]): void {
+    const projects = this.projectsOf(folders);
     // Otherwise what waits in an inbox would come back.
-    this.takeInboxes(this.projectsOf(folders));
-    for (const project of this.projectsOf(folders))
-      rmSync(path.join(this.root, project), { recursive: true, force: true });
+    this.takeInboxes(projects);
+    for (const project of projects) rmSync(path.join(this.root, project), { recursive: true, force: true });
   }
 
   /** A folder's hooks also run in its subfolders and in worktrees inside it, whose runs are filed apart. */
