@@ -17,7 +17,7 @@ export function gitRootOf(folder: string): string | undefined {
 export function mainCheckoutOf(root: string): string | undefined {
   try {
     const marker = path.join(root, '.git');
-    if (!statSync(marker).isFile()) return undefined;
+    if (!statSync(marker, { throwIfNoEntry: false })?.isFile()) return undefined;
     const record = path.resolve(root, readFileSync(marker, 'utf8').replace('gitdir:', '').trim());
     // Any folder can claim a repository, so the repository has to name the folder too.
     const claimed = path.resolve(record, readFileSync(path.join(record, 'gitdir'), 'utf8').trim());

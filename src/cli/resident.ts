@@ -126,7 +126,7 @@ export async function reside([folder = '']: string[]): Promise<number> {
       engine,
       caller,
       cancelled: hungUp,
-      cwd: linkTarget(`/proc/${launcherPid}/cwd`),
+      cwd: () => linkTarget(`/proc/${launcherPid}/cwd`),
       readPayload: () => parseJson(event),
       show: (line) => send('note', line),
       answer: (line) => send('answer', line),
@@ -177,7 +177,7 @@ function identityOf(file: string, time: 'ctimeMs' | 'birthtimeMs'): string {
 /** What `after` sets differently. A variable that it lacks is undefined. */
 function changesBetween(before: string, after: string): NodeJS.ProcessEnv {
   const [old, now] = [before, after].map((environ) => {
-    const entries = Buffer.from(environ, 'latin1').toString().split('\0').filter(Boolean);
+    const entries = environ.split('\0').filter(Boolean);
     return new Map(
       entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
     );

@@ -68,9 +68,12 @@ export class Engine {
     decisions: DecisionSource,
     readonly runner: Runner,
   ) {
-    this.loader = new Loader(places, {
-      wasTrusted: (key) => decisions.current().grant(key) !== undefined,
-      pluginsOf: (folder) => decisions.current().brought(folderKey(folder))?.plugins ?? [],
+    this.loader = new Loader(places, () => {
+      const now = decisions.current();
+      return {
+        wasTrusted: (key) => now.grant(key) !== undefined,
+        pluginsOf: (folder) => now.brought(folderKey(folder))?.plugins ?? [],
+      };
     });
     this.gate = gateOn(decisions, places);
     this.sandbox = new Sandbox(runner, [places.home, places.hooklineHome, places.claudeHome]);

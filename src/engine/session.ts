@@ -233,14 +233,14 @@ export class HookSession implements Session {
   }
 
   /** The plan for the event as hooks are to see it, with their code as it last was. Without `groups`, the hook files are read afresh. */
-  plan(given: HookEvent, groups = this.groupsFor(given)): Plan {
+  plan(given: HookEvent, groups = this.groupsFor(given), gate = this.engine.gate()): Plan {
     const event = { ...given };
     if ('tool_input' in event) event.tool_input = withAbsolutePath(event.tool_input, this.chat.cwd);
     if (kindOf(event).endsTurn) {
       const active = 'stop_hook_active' in event && event.stop_hook_active === true;
-      Object.assign(event, { stop_hook_active: active && this.settings.hookPowers === 'full' });
+      Object.assign(event, { stop_hook_active: active && gate.decisions.settings.hookPowers === 'full' });
     }
-    return plan(event, groups, this.engine.gate(), this.chat);
+    return plan(event, groups, gate, this.chat);
   }
 
   /** The same, after a look at the code of the hooks that apply. */
@@ -253,7 +253,7 @@ export class HookSession implements Session {
       this.lookedAt.add(hooks);
     }
     const gate = this.engine.gate();
-    const last = this.plan(event, groups);
+    const last = this.plan(event, groups, gate);
     const due = last.hooks
       .filter(
         ({ match, reason }) => isMatch(match) && ['ran', 'duplicate', 'script-changed'].includes(reason),
@@ -283,8 +283,7 @@ export class HookSession implements Session {
     );
   }
 
-  sharesTranscript(groups = this.groupsFor()): boolean {
-    const { decisions } = this.engine.gate();
+  sharesTranscript(groups: Group[], { decisions } = this.engine.gate()): boolean {
     return groups.some(({ key }) => decisions.sharesTranscript(key));
   }
 
@@ -375,11 +374,12 @@ export class HookSession implements Session {
     // Read once, so that what runs is what was checked.
     const groups = this.groupsFor(event);
     const first = await this.planAfresh(event, groups);
-    this.transcript.beforeEvent(first.event, this.sharesTranscript(groups));
+    const gate = engine.gate();
+    this.transcript.beforeEvent(first.event, this.sharesTranscript(groups, gate));
     const record = await run(first, {
       chat,
       signal,
-      together: this.settings.runTogether,
+      together: gate.decisions.settings.runTogether,
       replan: (next) => plan(next, groups, engine.gate(), chat),
       mayStillRun: (placed) => this.mayRun(placed),
       execute: (placed, now) => this.execute(placed, now, signal),
@@ -392,15 +392,14 @@ export class HookSession implements Session {
       },
     });
     if (!options.test) {
-      const trace = this.traceOf(record);
+      const trace = this.traceOf(record, gate);
       engine.fired.emit(trace);
       options.onTrace?.(trace);
     }
     return { record, outcome: fold(record) };
   }
 
-  private traceOf({ event, plans, started, runs }: EventRecord): EventTrace {
-    const gate = this.engine.gate();
+  private traceOf({ event, plans, started, runs }: EventRecord, gate: Gate): EventTrace {
     const hooks = (plans.at(-1)?.hooks ?? []).map(({ placed, reason }): EventTrace['hooks'][number] => {
       const [id, { matcher, condition }] = [gate.idOf(placed), placed.hook];
       if (reason === 'matcher' || reason === 'if')

@@ -39,7 +39,7 @@ export function openLinuxStdio(stdout: Output, stderr: Output): LinuxStdio | und
         const name = `/proc/self/fd/${idleFifos.at(at)}`;
         return { readEnd: open(name, READ_END), writeEnd: open(name, constants.O_WRONLY) };
       }) as [Ends, Ends];
-      const readers = [readerOf(out.readEnd, stdout), readerOf(err.readEnd, stderr)];
+      const readers = [outputReader(out.readEnd, stdout), outputReader(err.readEnd, stderr)];
       return { descriptors: [stdin, out.writeEnd, err.writeEnd], readers };
     } catch {
       for (const descriptor of opened) closeSync(descriptor);
@@ -60,15 +60,15 @@ function makeFifos(parent: string): void {
 }
 
 /** Takes the last idle FIFO, whose read end this is. */
-function readerOf(fd: number, output: Output): Socket {
+function outputReader(fd: number, output: Output): Socket {
   const fifo = idleFifos.pop()!;
-  // One shared buffer means that a flood of output makes no garbage.
-  const onread = {
-    buffer: readBuffer,
-    callback: (bytes: number) => output.add(readBuffer.subarray(0, bytes)),
-  };
-  const reader = new Socket({ fd, readable: true, writable: false, onread } as SocketConstructorOpts);
+  const reader = readerOf(fd, (chunk) => output.add(chunk));
   // Only the end of the stream proves that nobody can write into the next job's output.
-  reader.once('close', () => (reader.readableEnded ? idleFifos.push(fifo) : closeSync(fifo)));
-  return reader.resume();
+  return reader.once('close', () => (reader.readableEnded ? idleFifos.push(fifo) : closeSync(fifo)));
+}
+
+/** Reads a FIFO. All chunks share one buffer, so that a flood makes no garbage: `take` must copy what it keeps. */
+export function readerOf(fd: number, take: (chunk: Buffer) => void): Socket {
+  const onread = { buffer: readBuffer, callback: (bytes: number) => take(readBuffer.subarray(0, bytes)) };
+  return new Socket({ fd, readable: true, writable: false, onread } as SocketConstructorOpts).resume();
 }

@@ -138,7 +138,7 @@ export function readProcess(pid: number): Process | undefined {
 /** Empty if the process is gone or is another user's. */
 export function readProc(pid: number, file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
   } catch {
     return '';
   }

@@ -2,12 +2,13 @@
 // The launcher takes one by creating its `.taken` file, and writes "PID EVENT\0". It gets "note JSON" any number of
 // times, and then "answer JSON", or "no" to go the slow way. The line is free again once it has hung up.
 import { execFileSync } from 'node:child_process';
-import { closeSync, constants, openSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, constants, openSync, renameSync, unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import path from 'node:path';
 import { quietly } from '../base/errors';
 import { type Places, statePath } from '../hooks/places';
 import { systemToolEnv } from '../process/environment';
+import { readerOf } from '../process/linuxStdio';
 
 /** Calls beyond these go the slow way. */
 export const LINE_NAMES = Array.from({ length: 16 }, (_, index) => String(index));
@@ -50,7 +51,6 @@ export function openLines(folder: string, onCall: (call: LineCall) => void): voi
 
 /** Serves one call. Both FIFOs are then opened afresh, which drops whatever is left in them. */
 function listen(stem: string, onCall: (call: LineCall) => void): void {
-  const input = new Socket({ fd: openSync(`${stem}.in`, READ), readable: true, writable: false });
   const output = new Socket({
     fd: openSync(`${stem}.out`, constants.O_RDWR | constants.O_NONBLOCK),
     readable: false,
@@ -60,8 +60,8 @@ function listen(stem: string, onCall: (call: LineCall) => void): void {
   const chunks: Buffer[] = [];
   const send: LineCall['send'] = (kind, line = {}) => void output.write(`${kind} ${JSON.stringify(line)}\n`);
 
-  input.on('data', (chunk: Buffer) => {
-    chunks.push(chunk);
+  const input = readerOf(openSync(`${stem}.in`, READ), (chunk) => {
+    chunks.push(Buffer.from(chunk));
     if (chunk.at(-1) !== 0) return;
     const request = Buffer.concat(chunks.splice(0));
     const gap = request.indexOf(' ');
@@ -74,12 +74,12 @@ function listen(stem: string, onCall: (call: LineCall) => void): void {
   });
   for (const socket of [input, output]) socket.on('error', () => input.destroy());
   input.on('close', () => {
-    hangUp.abort();
+    hangUp.abort('hung up');
     output.destroy().on('close', () =>
       // A line that cannot be opened again stays taken.
       quietly(() => {
         listen(stem, onCall);
-        rmSync(`${stem}.taken`);
+        unlinkSync(`${stem}.taken`);
       }),
     );
   });

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Decision, HookEvent, Notice } from '../api';
 import { messageOf, quietly } from '../base/errors';
@@ -13,7 +14,7 @@ import { warningIn } from '../engine/fold';
 import type { HookSession, HookSessionOptions } from '../engine/session';
 import { isToolEvent, kindOf, toolOf } from '../hooks/events';
 import { redactOutput } from '../hooks/redact';
-import { hooksOn, patternsOf, rulesOf } from '../hooks/sources/group';
+import { type Group, hooksOn, patternsOf, rulesOf } from '../hooks/sources/group';
 import { noticeLabel } from '../status/notices';
 import { isSwitchedOff } from '../trust/gate';
 import {
@@ -47,7 +48,7 @@ export interface RelayHost {
   caller: Caller;
   cancelled: AbortSignal;
   /** Where the agent has started the launcher, if this process is elsewhere. */
-  cwd?: string;
+  cwd?(): string | undefined;
   readPayload(): unknown;
   /** These write one line of JSON to the agent. */
   show(line: object): void;
@@ -102,9 +103,9 @@ class RelayCall {
 
     const id = textField(sessionId) || randomUUID();
     const chat = (this.chat = new RelayedChat(engine.places, agent.name, id));
-    const cwd = realPath(
-      absolutePath(textField(said.cwd), { cwd: host.cwd ?? process.cwd(), home: engine.places.home }),
-    );
+    const named = textField(said.cwd);
+    const base = path.isAbsolute(named) ? named : (host.cwd?.() ?? process.cwd());
+    const cwd = realPath(absolutePath(named, { cwd: base, home: engine.places.home }));
     // A call may run anywhere, and must still pass the guards of the project that the chat is about.
     if (!isToolEvent(event) && chat.get('start') === undefined) chat.set('start', cwd);
     const start = chat.get('start') ?? realFolder(cwd);
@@ -137,9 +138,12 @@ class RelayCall {
     };
     try {
       return await host.withSession(options, async (session) => {
+        // Read once, however often it is asked for.
+        let read: Group[] | undefined;
+        const groups = (): Group[] => (read ??= session.groupsFor());
         const isHeard = (name: string): boolean =>
-          session.sharesTranscript() || session.groupsFor().some((group) => hooksOn(group, name).length > 0);
-        const site = { ...place, isHeard, patterns: () => session.groupsFor().flatMap(patternsOf) };
+          groups().some((group) => hooksOn(group, name).length > 0) || session.sharesTranscript(groups());
+        const site = { ...place, isHeard, patterns: () => groups().flatMap(patternsOf) };
         steps = await this.dialect.translate(payload, site);
         if (this.dialect.attachesMentions)
           steps.push(...steps.flatMap(({ event }) => mentionedReads(event, site)));
@@ -186,12 +190,16 @@ class RelayCall {
 
   private async fireAll(steps: Step[], session: HookSession, site: Site): Promise<Reply> {
     const { agent, host } = this;
-    const deadline = new AbortController();
+    // AbortSignal.any is slow, and on Node.js 20 keeps a little of every call.
+    const ending = new AbortController();
+    const { signal } = ending;
+    const end = (): void => ending.abort();
     const timer = setTimeout(
-      () => ((this.isLate = true), deadline.abort()),
+      () => ((this.isLate = true), end()),
       deadlineMs(agent, this.event, host.caller.env),
     );
-    const signal = AbortSignal.any([host.cancelled, deadline.signal]);
+    if (host.cancelled.aborted) end();
+    host.cancelled.addEventListener('abort', end);
     const turn = new RelayedTurn(site.chat);
     const parts: Reply[] = [];
     try {
@@ -201,6 +209,7 @@ class RelayCall {
       }
     } finally {
       clearTimeout(timer);
+      host.cancelled.removeEventListener('abort', end);
     }
     return this.isLate
       ? this.unchecked(

@@ -37,7 +37,7 @@ export class Loader {
 
   constructor(
     private readonly places: Places,
-    private readonly memory: Memory,
+    private readonly memory: () => Memory,
   ) {
     this.plugins = new Plugins(places, this.reader);
     this.realHome = realPath(places.home);
@@ -46,6 +46,7 @@ export class Loader {
 
   /** The groups of a chat in `folder`. Those of `others` come too, for a call that reaches into them. */
   groups(folder: string | undefined, others: readonly string[] = []): Group[] {
+    const memory = this.memory();
     const shared: Levels = { managed: [], user: [], folder: [] };
     const outside = this.personalSources.map((source): Found => {
       const group = this.read(source);
@@ -61,7 +62,7 @@ export class Loader {
       return { group, level: 'folder', levels: { ...shared, folder: this.settingsFiles(group) } };
     });
 
-    const plugins = inside.flatMap(({ group, levels }) => this.pluginsOf(group, levels));
+    const plugins = inside.flatMap(({ group, levels }) => this.pluginsOf(group, levels, memory));
     const everywhere = this.plugins.enabled(shared, folder).map((plugin) => ({ ...plugin, levels: shared }));
     const distinct = uniqueBy(
       [
@@ -78,7 +79,7 @@ export class Loader {
     for (const { group, level, levels } of found) applySettings(group, level, levels);
     return found.flatMap(({ group }) => {
       const alwaysListed = group.kind === 'personal' || (group.kind === 'folder' && group.folder === folder);
-      return alwaysListed || group.files.some(({ content }) => content) || this.memory.wasTrusted(group.key)
+      return alwaysListed || group.files.some(({ content }) => content) || memory.wasTrusted(group.key)
         ? [this.reuse(group)]
         : [];
     });
@@ -98,14 +99,14 @@ export class Loader {
   }
 
   /** The plugins that a folder brings, or has stopped bringing. A worktree has those of its main checkout too. */
-  private pluginsOf({ path: folder, worktree }: Group, own: Levels): Found[] {
+  private pluginsOf({ path: folder, worktree }: Group, own: Levels, memory: Memory): Found[] {
     const main = mainCheckoutOf(folder);
     const inherited = main ? this.settingsFiles(this.readFolder(main)) : [];
     const levels = { ...own, folder: [...inherited, ...own.folder] };
     const enabled = this.plugins
       .enabled(levels, folder, main)
       .filter(({ group }) => group.folder !== undefined);
-    const dropped = this.memory
+    const dropped = memory
       .pluginsOf(folder)
       .map((key) => ({ group: droppedPlugin(key, folder), level: 'folder' as const }));
     return [...enabled, ...dropped].map(({ group, level }) => ({
