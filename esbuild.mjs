@@ -55,6 +55,7 @@ await build({
     cli: 'src/cli/main.ts',
     'quick-cli': 'src/cli/quickStart.ts',
     helper: 'src/process/helper.ts',
+    mentions: 'src/hooks/code/mentionsWorker.ts',
     search: 'src/agent/tools/searchWorker.ts',
   },
 });

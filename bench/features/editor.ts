@@ -78,14 +78,20 @@ export async function editorWork(project: Project): Promise<Measure[]> {
       work,
       done: isWithheld,
     }),
-    await time(`Trust review with its diff, ${label}`, {
+    await longestStall(`the trust review with its diff, ${label}`, {
       work: () => reviewView(catalog.review(project.group().key), services),
       done: ({ hooks, hookChanges }) => hooks.length === size && hookChanges[0].lines.length === 2,
     }),
-    await time(`Trusting, ${label}`, {
-      before: project.edit,
-      work: () => project.trust(),
-      done: () => project.review().trust === 'trusted',
+    await longestStall(`trusting, ${label}`, {
+      before: () => project.edit().then(work),
+      work: () => approvals.trust(catalog.review(project.group().key)),
+      done: () => engine.gate().trustOf(project.group()) === 'trusted',
+    }),
+    await longestStall(`a bundle of 2 MB and a shell script of 900 KB, ${label}`, {
+      times: 3,
+      before: (round) => trusted().then(() => project.enlarge(round)),
+      work,
+      done: () => shown.statusBar.tooltip.includes('1 withheld'),
     }),
   ];
   for (const listener of listeners) listener.dispose();

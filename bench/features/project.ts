@@ -38,9 +38,23 @@ export async function project(size: number) {
     return edit();
   }
 
+  /** Makes one hook's script huge, and has it start a bundle. */
+  async function enlarge(round: number) {
+    const lines = (amount: number, line: (index: number) => string) =>
+      Array.from({ length: amount }, (_, index) => line(index)).join('\n');
+    const bundle = lines(
+      30_000,
+      (at) => `function f${at}(a){return a.run("part ${at}",${round})||require("fs")}`,
+    );
+    const steps = lines(14_000, (at) => `if grep -q "word ${at}" "$1"; then echo ${round} >&2; exit 2; fi`);
+    world.write('scripts/bundle.js', bundle);
+    world.write(scripts[0], `#!/bin/sh\nnode scripts/bundle.js\n${steps}\n`);
+    await sleep(SETTLE_MS);
+  }
+
   await edit();
   await world.trust();
-  return { ...world, size, scripts, edit, rewrite, label: `${size.toLocaleString('en-US')} hooks` };
+  return { ...world, size, scripts, edit, rewrite, enlarge, label: `${size.toLocaleString('en-US')} hooks` };
 }
 
 export type Project = Awaited<ReturnType<typeof project>>;

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { eventually } from '../../test/support/scratch';
 import { type Measure, repeat } from '../stats';
 
@@ -39,6 +40,8 @@ export async function longestStall<T>(
     setImmediate(tick);
     const result = await work();
     await eventually(() => done(result), name).finally(() => (running = false));
+    // The last tick takes in the last piece.
+    await nextTurn();
     return longest;
   });
   return { name: `Longest stall, ${name}`, unit: 'ms', samples, target: 10 };

@@ -1,10 +1,13 @@
 // Long work that lets the thread go now and then, since all extensions share it.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-/** It yields wherever it could pause. */
-export type Work<T = void> = Generator<void, T>;
+/** It yields wherever it could pause. It may yield an errand, which saves it work but need not be run. */
+export type Work<T = void> = Generator<void | (() => Promise<unknown>), T>;
 
 const SLICE_MS = 2;
+
+/** Each slice has a turn of the event loop to itself, or those of several works would add up to one stall. */
+let lastTurn: Promise<unknown> = Promise.resolve();
 
 export function atOnce<T>(work: Work<T>): T {
   for (;;) {
@@ -17,8 +20,9 @@ export async function inSlices<T>(work: Work<T>): Promise<T> {
   for (let since = performance.now(); ;) {
     const { done, value } = work.next();
     if (done) return value;
-    if (performance.now() - since < SLICE_MS) continue;
-    await nextTurn();
+    if (value) await value();
+    else if (performance.now() - since < SLICE_MS) continue;
+    await (lastTurn = lastTurn.then(() => nextTurn()));
     since = performance.now();
   }
 }

@@ -16,6 +16,8 @@ export function parseRecord(text: string): Record<string, unknown> | undefined {
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const results = new WeakMap<K, V>();
   return (key) => {
+    const known = results.get(key);
+    if (known !== undefined) return known;
     if (!results.has(key)) results.set(key, compute(key));
     return results.get(key) as V;
   };

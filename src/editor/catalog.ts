@@ -264,6 +264,7 @@ export class Catalog implements vscode.Disposable {
       if (this.checked.get(group)?.basis !== basis)
         this.checked.set(group, { basis, problems: yield* this.check(group) });
       yield;
+      yield* gate.ids.readAhead(group, gate.decisions);
       yield* mapped(hooksOf(group), gate.idOf);
     }
     yield* this.store.readAhead();

@@ -7,6 +7,7 @@ import { OwnFiles } from '../history/ownFiles';
 import { RecentEvents } from '../history/recentEvents';
 import { RunLog } from '../history/runLog';
 import { Versions } from '../history/versions';
+import { mentionsThread } from '../hooks/code/mentionsThread';
 import { findPlaces } from '../hooks/places';
 import { HelperRunner } from '../process/helperRunner';
 import { notRun, type Runner } from '../process/runner';
@@ -50,7 +51,12 @@ export function createServices(context: vscode.ExtensionContext): Services {
     settings(),
   );
   const helper = new HelperRunner(context.asAbsolutePath('dist/helper.js'), process.env);
-  const engine = new Engine(places, store, unlessRestricted(helper));
+  const engine = new Engine(
+    places,
+    store,
+    unlessRestricted(helper),
+    mentionsThread(context.asAbsolutePath('dist/mentions.js')),
+  );
   const approvals = new Approvals(store, engine.gate, places);
   engine.ready = migrateTrust(engine, approvals, path.join(storage, 'approved'));
   const installation = {

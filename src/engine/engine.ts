@@ -3,6 +3,7 @@ import type { HookEvent, RunResult } from '../api';
 import { isInside } from '../base/paths';
 import { Signal } from '../base/signal';
 import { memoize } from '../base/values';
+import type { ReadApart } from '../hooks/code/mentionsThread';
 import { MAX_ASYNC_HOOKS } from '../hooks/limits';
 import type { Places } from '../hooks/places';
 import { folderKey } from '../hooks/sources/group';
@@ -67,6 +68,7 @@ export class Engine {
     readonly places: Places,
     decisions: DecisionSource,
     readonly runner: Runner,
+    readApart?: ReadApart,
   ) {
     this.loader = new Loader(places, () => {
       const now = decisions.current();
@@ -75,7 +77,7 @@ export class Engine {
         pluginsOf: (folder) => now.brought(folderKey(folder))?.plugins ?? [],
       };
     });
-    this.gate = gateOn(decisions, places);
+    this.gate = gateOn(decisions, places, readApart);
     this.sandbox = new Sandbox(runner, [places.home, places.hooklineHome, places.claudeHome]);
   }
 

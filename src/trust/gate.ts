@@ -1,4 +1,5 @@
 import { memoize } from '../base/values';
+import type { ReadApart } from '../hooks/code/mentionsThread';
 import type { Places } from '../hooks/places';
 import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sources/group';
 import { type CheckedScript, checkScan, checkVariables, distinct, hasUnapproved } from './code/approved';
@@ -37,8 +38,8 @@ export interface ChatTrust {
 type Folders = readonly (string | undefined)[];
 
 /** Gives a function that reads the user's decisions afresh. Call that again after any wait. */
-export function gateOn(source: DecisionSource, places: Places): () => Gate {
-  const [ids, code] = [new HookIds(source), new CodeWatch(places)];
+export function gateOn(source: DecisionSource, places: Places, readApart?: ReadApart): () => Gate {
+  const [ids, code] = [new HookIds(source), new CodeWatch(places, readApart)];
   const gateFor = memoize((decisions: Decisions) => new Gate(decisions, ids, code));
   return () => gateFor(source.current());
 }
@@ -46,7 +47,7 @@ export function gateOn(source: DecisionSource, places: Places): () => Gate {
 /** Says whether a hook may run, from one reading of the user's decisions. Nothing else does. */
 export class Gate {
   private readonly checkedScans = memoize((scan: Scan) => checkScan(scan, this.decisions));
-  private readonly variables = new WeakMap<Scan[], CheckedScript[]>();
+  private readonly parts = new WeakMap<Scan[], CheckedScript[][]>();
 
   constructor(
     readonly decisions: Decisions,
@@ -96,15 +97,9 @@ export class Gate {
 
   /** The hooks' code, in lists that keep their identity while it stays as it is. */
   partsOf(hooks: PlacedHook[], folders: Folders): CheckedScript[][] {
-    const parts = this.inChats(hooks, folders).flatMap((hook) => {
-      const scans = this.code.scansOf(...hook);
-      const variables =
-        this.variables.get(scans) ??
-        checkVariables(hook[0].group, this.code.variablesOf(...hook), this.decisions);
-      this.variables.set(scans, variables);
-      return [...scans.map(this.checkedScans), variables];
-    });
-    return [...new Set(parts)];
+    const all = new Set<CheckedScript[]>();
+    for (const hook of this.inChats(hooks, folders)) for (const part of this.partsIn(hook)) all.add(part);
+    return [...all];
   }
 
   fingerprint(group: Group, folders: readonly string[]): string {
@@ -148,11 +143,22 @@ export class Gate {
     return changed ? 'script-changed' : undefined;
   }
 
+  private partsIn(hook: HookIn): CheckedScript[][] {
+    const scans = this.code.scansOf(...hook);
+    const parts = this.parts.get(scans) ?? [
+      ...scans.map(this.checkedScans),
+      checkVariables(hook[0].group, this.code.variablesOf(...hook), this.decisions),
+    ];
+    this.parts.set(scans, parts);
+    return parts;
+  }
+
   private inChats(hooks: PlacedHook[], folders: Folders): HookIn[] {
     if (!this.decisions.settings.watchScripts) return [];
-    return hooks.flatMap((placed) =>
-      folders.map((folder): HookIn => [placed, placed.group.folder ?? folder]),
-    );
+    const all: HookIn[] = [];
+    for (const placed of hooks)
+      for (const folder of folders) all.push([placed, placed.group.folder ?? folder]);
+    return all;
   }
 }
 

@@ -1,4 +1,5 @@
 import { hash } from '../base/hash';
+import { atOnce, type Work } from '../base/slices';
 import { uniqueBy } from '../base/values';
 import type { HooksFile } from '../hooks/formats/hooksFile';
 import type { Hook } from '../hooks/hook';
@@ -50,7 +51,16 @@ export class HookIds {
     );
   }
 
-  private refresh(group: Group, { name, content }: GroupFile, decisions: Decisions): Known | undefined {
+  /** Does in small pieces what the first call for one of the group's ids would do in one. */
+  *readAhead(group: Group, decisions: Decisions): Work {
+    for (const file of group.files) yield* this.update(group, file, decisions);
+  }
+
+  private refresh(group: Group, file: GroupFile, decisions: Decisions): Known | undefined {
+    return atOnce(this.update(group, file, decisions));
+  }
+
+  private *update(group: Group, { name, content }: GroupFile, decisions: Decisions): Work<Known | undefined> {
     const key = subKey(group.key, name);
     const last = this.known.get(key);
     if (!content?.readable) return last;
@@ -71,13 +81,15 @@ export class HookIds {
     const departed = uniqueBy([...before.present, ...before.departed, ...inherited], ({ id }) => id).slice(
       before.present.length,
     );
-    const roster = updateRoster(
+    const roster = yield* updateRoster(
       subKey(main ?? group.key, name),
       content.hooks,
       { ...before, departed },
       content.problems.filter(({ lostGuards }) => lostGuards?.length).length,
       suffix,
     );
+    // An event may have got here first, with a newer file.
+    if (this.known.get(key) !== last) return undefined;
     const ids = new Map(content.hooks.map((hook, index) => [hook, roster.present[index]?.id ?? '']));
     const known = { content, basis, roster, ids };
     this.known.set(key, known);

@@ -27,10 +27,14 @@ export class Ledger implements DecisionSource {
   readonly oldFile: string;
   private last?: { parts: Stored[]; stored: Stored };
 
+  /** Saves reading a large ledger back. */
+  private written?: { bytes: Buffer; stored: Stored };
+
   private readonly cache = new FileCache<Stored>(MAX_LEDGER_BYTES, (content, file) => {
     const where = `Hookline's ledger (${file})`;
     if (content.kind === 'unreadable')
       return { records: NO_RECORDS, fault: `${where} cannot be read: ${content.cause}` };
+    if (content.kind === 'read' && this.written?.bytes.equals(content.bytes)) return this.written.stored;
     return readRecords(content.kind === 'read' ? parseRecord(content.bytes.toString()) : undefined, where);
   });
 
@@ -97,6 +101,9 @@ export class Ledger implements DecisionSource {
   private write(file: string, format: number, added: Records): Promise<void> {
     const { records, fault } = this.readOne(file);
     if (fault !== undefined) throw new Error(faultMessage(fault));
-    return writePrivate(file, `${JSON.stringify({ format, ...merge(records, added) })}\n`);
+    const merged = merge(records, added);
+    const bytes = Buffer.from(`${JSON.stringify({ format, ...merged })}\n`);
+    if (format === FORMAT) this.written = { bytes, stored: { records: merged } };
+    return writePrivate(file, bytes);
   }
 }

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { hash } from '../base/hash';
+import { mapped, type Work } from '../base/slices';
 import { cut } from '../base/text';
 import { getOrAdd, memoize } from '../base/values';
 import { guardKindOf, type Hook, signatureOf } from '../hooks/hook';
@@ -19,13 +20,13 @@ const COMMON_WORDS =
  * Gives each of a file's hooks the id that it had before, so that its switch and runs follow it
  * when others are added or moved and when it is edited in place. `present` is in the file's order.
  */
-export function updateRoster(
+export function* updateRoster(
   key: string,
   hooks: Hook[],
   before: Roster = { present: [], departed: [] },
   unloadedEntries = 0,
   idSuffix = '',
-): Roster {
+): Work<Roster> {
   const now = hooks.map(summaryOf);
   const free = new Set([...before.present, ...before.departed]);
   const heirs = new Map<HookSummary, HookSummary>();
@@ -38,7 +39,7 @@ export function updateRoster(
   for (const summary of now) pair(summary, bySignature.get(summary.signature)?.shift());
   // What is left was edited, added or removed. A new guard must not inherit an unrelated hook's "off".
   const leftOver = before.present.filter((old) => free.has(old));
-  for (const [summary, old] of mostAlikeFirst(unpaired(), leftOver)) pair(summary, old);
+  for (const [summary, old] of yield* mostAlikeFirst(unpaired(), leftOver)) pair(summary, old);
 
   const taken = new Set([...before.present, ...before.departed].map(({ id }) => id));
   const present = now.map((summary) => ({
@@ -75,16 +76,17 @@ export const summaryOf = memoize((hook: Hook): HookSummary => {
 });
 
 /** The pairs that look like one hook before and after an edit. */
-function mostAlikeFirst(edited: HookSummary[], old: HookSummary[]): [HookSummary, HookSummary][] {
+function* mostAlikeFirst(edited: HookSummary[], old: HookSummary[]): Work<[HookSummary, HookSummary][]> {
   const isFew = edited.length * old.length <= MAX_COMPARISONS;
-  return edited
-    .flatMap((summary, index) =>
-      (isFew ? old : old.slice(index, index + 1)).map((candidate) => ({
-        summary,
-        candidate,
-        score: likeness(summary, candidate),
-      })),
-    )
+  const scored = yield* mapped(edited.entries(), ([index, summary]) =>
+    (isFew ? old : old.slice(index, index + 1)).map((candidate) => ({
+      summary,
+      candidate,
+      score: likeness(summary, candidate),
+    })),
+  );
+  return scored
+    .flat()
     .filter(({ score }) => score >= 0.5)
     .sort((a, b) => b.score - a.score)
     .map(({ summary, candidate }) => [summary, candidate]);

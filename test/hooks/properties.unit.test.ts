@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parseTree } from 'jsonc-parser';
 import { atOnce } from '../../src/base/slices';
-import { JSON_OPTIONS, parseAhead, treeParsedAhead } from '../../src/hooks/formats/parseAhead';
 import { quoteWord } from '../../src/base/text';
 import { importsIn } from '../../src/hooks/code/imports';
 import { namedIn } from '../../src/hooks/code/named';
 import { readHooksFile } from '../../src/hooks/formats/hooksFile';
+import { JSON_OPTIONS, parseAhead, treeParsedAhead } from '../../src/hooks/formats/parseAhead';
 import { Call } from '../../src/hooks/match/call';
 import { testMatcher } from '../../src/hooks/match/matcher';
 import { startedScripts } from '../../src/hooks/shell/scripts';
@@ -148,9 +148,9 @@ describe('for any input', () => {
   it('ids are unique and stay with unchanged hooks', () => {
     check(
       fc.property(handlers, handlers, (old, added) => {
-        const before = updateRoster('key', fileOf(old).hooks);
+        const before = atOnce(updateRoster('key', fileOf(old).hooks));
         const now = [...added.filter((command) => !old.includes(command)), ...[...old].reverse()];
-        const ids = updateRoster('key', fileOf(now).hooks, before).present.map(({ id }) => id);
+        const ids = atOnce(updateRoster('key', fileOf(now).hooks, before)).present.map(({ id }) => id);
         assert.equal(new Set(ids).size, now.length);
         assert.deepEqual(
           ids.slice(-old.length).reverse(),

@@ -5,6 +5,7 @@ import { Engine } from '../../src/engine/engine';
 import { Journal } from '../../src/history/journal';
 import { findPlaces } from '../../src/hooks/places';
 import { hooksOf } from '../../src/hooks/sources/group';
+import { mentionsThread } from '../../src/hooks/code/mentionsThread';
 import { HelperRunner } from '../../src/process/helperRunner';
 import { Approvals } from '../../src/trust/approvals';
 import { readSettings } from '../../src/trust/decisions';
@@ -18,6 +19,8 @@ const worlds: { dispose() }[] = [];
 globalThis.afterEach?.(() => Promise.all(worlds.splice(0).map((world) => world.dispose())));
 
 /** Stands in for one value of VS Code's state, which is stored as JSON. */
+const readApart = mentionsThread(path.join(ROOT, 'dist/mentions.js'));
+
 export function memorySlot(value?) {
   return { get: () => value, set: async (next) => void (value = next && JSON.parse(JSON.stringify(next))) };
 }
@@ -59,7 +62,7 @@ export function createWorld({
     [profile, oldProfile],
     readSettings((name) => settings[name]),
   );
-  const engine = new Engine(places, store, runner);
+  const engine = new Engine(places, store, runner, readApart);
   const approvals = new Approvals(store, engine.gate, places);
 
   const world = {

@@ -81,7 +81,8 @@ export function propertiesOf(node: Node | undefined): Property[] {
 /** A property's value. The last of a repeated name wins, as in `JSON.parse`; null counts as absent. */
 export function field(node: Node | undefined, name: string): Node | undefined {
   if (node?.type !== 'object') return undefined;
-  const value = node.children?.findLast((property) => property.children?.[0]?.value === name)?.children?.[1];
+  let value: Node | undefined;
+  for (const { children } of node.children ?? []) if (children?.[0]?.value === name) value = children[1];
   return value?.type === 'null' ? undefined : value;
 }
 

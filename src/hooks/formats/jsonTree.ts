@@ -30,7 +30,7 @@ export function jsonTree(document: Document): Node | undefined {
   } catch {
     throw new Unreadable(TOO_DEEP); // The parser recurses, and only a stack overflow makes it throw.
   }
-  if (root && depthOf(root, 0) > MAX_DEPTH) throw new Unreadable(TOO_DEEP);
+  if (root && isTooDeep(root, 0)) throw new Unreadable(TOO_DEEP);
   const [error] = errors;
   if (error) throw new Unreadable(`The file is not valid JSON: ${explain(error, document)}.`, error);
   return root;
@@ -56,8 +56,8 @@ function explain({ error, offset, length }: ParseError, document: Document): str
   return `${cause} on line ${document.lineAt(offset)}`;
 }
 
-function depthOf(node: Node, above: number): number {
-  const depth = above + (node.type === 'object' || node.type === 'array' ? 1 : 0);
-  if (depth > MAX_DEPTH) return depth;
-  return (node.children ?? []).reduce((deepest, child) => Math.max(deepest, depthOf(child, depth)), depth);
+function isTooDeep({ type, children }: Node, above: number): boolean {
+  if (!children) return false;
+  const depth = above + (type === 'property' ? 0 : 1);
+  return depth > MAX_DEPTH || children.some((child) => isTooDeep(child, depth));
 }

@@ -1,26 +1,25 @@
 // Finds the code that a hook may load, and notes every fact about the disk that the result rests on.
 import path from 'node:path';
-import { decodeText } from '../../base/files';
 import { mainCheckoutOf } from '../../base/git';
 import { hash } from '../../base/hash';
 import { isInside, realPath, toPosix, upFrom } from '../../base/paths';
 import type { Work } from '../../base/slices';
 import { addIfNew, getOrAdd, memoize } from '../../base/values';
-import { importsIn, type Mention } from '../../hooks/code/imports';
+import type { Mention } from '../../hooks/code/imports';
 import {
   hasBareName,
   hasCodeName,
   holdsNoCode,
   holdsSecrets,
   isInstalled,
-  isShellCode,
   isTest,
 } from '../../hooks/code/kinds';
+import { codeText, mentionsIn } from '../../hooks/code/mentions';
+import type { ReadApart } from '../../hooks/code/mentionsThread';
 import { namedIn } from '../../hooks/code/named';
 import { makeRecipe, packageScript } from '../../hooks/code/tasks';
 import { MAX_WATCHED_FILES } from '../../hooks/limits';
 import { globOf, isPlain, MAX_PATH_CHARS, UNKNOWN } from '../../hooks/shell/expand';
-import { powerShellAsBash } from '../../hooks/shell/hookLine';
 import { type Surroundings, within } from '../../hooks/shell/state';
 import {
   contentOf,
@@ -37,6 +36,9 @@ import { type Owner, type Pattern, placeOf, type Scan, testOf, type WatchedScrip
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 /** Keeps a link to a large part of the disk from being walked to its end. */
 const MAX_FACTS = 5 * MAX_WATCHED_FILES;
+
+/** A smaller file is read in about one slice. */
+const LARGE_BYTES = 4096;
 
 const mentionsOf = memoize<Fact, Map<string, Mention[]>>(() => new Map());
 
@@ -55,6 +57,7 @@ export class Scanner {
     private readonly look: number,
     private readonly owners: Owner[],
     private readonly surroundings: Surroundings,
+    private readonly readApart?: ReadApart,
   ) {}
 
   /** A script that is listed even while it is missing. */
@@ -96,8 +99,7 @@ export class Scanner {
   /** Adds what the files that were found load in their turn. */
   *finish(): Work<Scan> {
     for (let fact = this.waiting.pop(); fact && !this.isFull; fact = this.waiting.pop()) {
-      const read = (): Mention[] => this.readMentions(fact);
-      const mentions = getOrAdd(mentionsOf(fact), Object.values(this.surroundings).join('\0'), read);
+      const mentions = yield* this.mentionsOf(fact);
       yield* this.addMentions(
         mentions,
         [fact.path, fact.real].map((file) => path.dirname(file)),
@@ -272,7 +274,7 @@ export class Scanner {
     );
     const part = `${file ?? candidates[0]}#${task}`;
     if (this.scripts.has(part)) return;
-    const source = file === undefined ? '' : this.textOf(this.ask('content', file));
+    const source = file === undefined ? '' : codeText(this.bytesOf(this.ask('content', file)));
     const text = kind === 'make' ? makeRecipe(source, task) : packageScript(source, task);
     if (file && kind === 'make') this.take(file, { runs: true }, false, false);
     if (file === undefined || text === undefined) return void this.absent.add(part);
@@ -281,23 +283,25 @@ export class Scanner {
     yield* this.addMentions(namedIn(text, surroundings));
   }
 
-  private readMentions(fact: Fact): Mention[] {
-    const text = this.textOf(fact);
-    const isShell = isShellCode(fact.path, text);
-    const asBash = /\.(psm?1|bat|cmd)$/i.test(fact.path) ? powerShellAsBash(text) : text;
-    return [
-      ...(isShell === false ? [] : namedIn(asBash, this.surroundings)),
-      ...(isShell
-        ? []
-        : importsIn(text, fact.path, [this.surroundings.cwd], (line) => namedIn(line, this.surroundings))),
-    ];
+  private *mentionsOf(fact: Fact): Work<Mention[]> {
+    const { surroundings, readApart } = this;
+    const [known, key] = [mentionsOf(fact), Object.values(surroundings).join('\0')];
+    const before = known.get(key);
+    if (before) return before;
+    const code = { file: fact.path, bytes: this.bytesOf(fact), surroundings };
+    // If the other thread fails, this one does the work.
+    if (readApart && code.bytes.length > LARGE_BYTES)
+      yield () =>
+        readApart(code).then(
+          (found) => known.set(key, found),
+          () => undefined,
+        );
+    return getOrAdd(known, key, () => mentionsIn(code));
   }
 
-  private textOf(fact: Fact): string {
-    const { hash: now, bytes } = contentOf(fact.path);
+  private bytesOf(fact: Fact): Buffer {
+    const { hash: now, bytes = Buffer.alloc(0) } = contentOf(fact.path);
     if (now !== fact.answer) fact.outdated = true;
-    const text = bytes ? decodeText(bytes) : '';
-    // A compiled program has a NUL in its first bytes. A bundle may have one in a string.
-    return text.slice(0, 10).includes('\0') ? '' : text.replaceAll('\0', ' ').replaceAll('\r\n', '\n');
+    return bytes;
   }
 }

@@ -4,6 +4,7 @@ import { isInside, realPath } from '../../base/paths';
 import { atOnce, inSlices, type Work } from '../../base/slices';
 import { memoize, uniqueBy } from '../../base/values';
 import { hookDirectoryOf } from '../../hooks/code/kinds';
+import type { ReadApart } from '../../hooks/code/mentionsThread';
 import { namedIn } from '../../hooks/code/named';
 import { commandLine, type Hook, signatureOf } from '../../hooks/hook';
 import { type Places, statePath } from '../../hooks/places';
@@ -45,7 +46,10 @@ export class CodeWatch {
   private readonly saved: SavedScans;
   private readonly home: string;
 
-  constructor(places: Places) {
+  constructor(
+    places: Places,
+    private readonly readApart?: ReadApart,
+  ) {
     this.home = places.home;
     this.saved = new SavedScans(statePath(places, 'scans'), this.known);
   }
@@ -55,10 +59,10 @@ export class CodeWatch {
   }
 
   /** The hook's own scan, then those of the directories that it shares with other hooks. */
-  scansOf(...hook: HookIn): Scan[] {
-    const [placed, folder] = hook;
-    if (!this.knows(...hook)) this.lookNow([hook]);
-    return this.hooks(placed).get(folder) ?? [];
+  scansOf(placed: PlacedHook, folder: string | undefined): Scan[] {
+    const known = this.hooks(placed);
+    if (!known.has(folder)) this.lookNow([[placed, folder]]);
+    return known.get(folder) ?? [];
   }
 
   lookNow(hooks: HookIn[]): void {
@@ -127,7 +131,7 @@ export class CodeWatch {
       ...(watchesFolder ? [{ key: folderKey(folder), root: folder }] : []),
     ];
     const surroundings = { cwd: folder ?? this.home, home: this.home, pluginRoot };
-    const scan = new Scanner(this.known, look, owners, surroundings);
+    const scan = new Scanner(this.known, look, owners, surroundings, this.readApart);
 
     for (const script of startedScripts(hook, surroundings)) {
       if (script.guessed) yield* scan.addMentions([{ names: [script.path], runs: true }]);
@@ -144,7 +148,7 @@ export class CodeWatch {
   }
 
   private *scanTree(tree: Tree, look: number): Work<Scan> {
-    const scan = new Scanner(this.known, look, [tree], { cwd: tree.root, home: this.home });
+    const scan = new Scanner(this.known, look, [tree], { cwd: tree.root, home: this.home }, this.readApart);
     yield* scan.addTree(tree.folder, tree.follows);
     return yield* scan.finish();
   }
