@@ -322,7 +322,7 @@ export class HookSession implements Session {
       execute(placed, event, runtime, signal)
         .finally(engine.showStatus(status))
         .then((execution) => {
-          if (state !== 'handed-over') this.record(placed, event, execution, at, state === 'background');
+          if (state !== 'handed-over') this.record(placed, event, execution, at, state === 'background', gate);
           resolve(execution);
         })
         .catch(reject);
@@ -336,10 +336,11 @@ export class HookSession implements Session {
     { result, answer }: Pick<Execution, 'result' | 'answer'>,
     at: number,
     inBackground: boolean,
+    gate = this.engine.gate(),
   ): void {
     this.emit(
       {
-        hookId: this.engine.gate().idOf(placed),
+        hookId: gate.idOf(placed),
         at,
         command: shownCommand(placed.hook),
         result: answer.result,
@@ -348,6 +349,7 @@ export class HookSession implements Session {
         detail: detailOf(answer),
       },
       event,
+      gate,
     );
     if (inBackground || (placed.hook.async && !this.options.test))
       for (const note of notesOf(placed.hook, answer)) this.tell(note, true);
@@ -423,6 +425,7 @@ export class HookSession implements Session {
   private emit(
     facts: Pick<Run, 'hookId' | 'at' | 'command' | 'result' | 'exitCode' | 'ms' | 'detail'>,
     event: HookEvent,
+    { decisions } = this.engine.gate(),
   ): void {
     const entry: Run = {
       ...facts,
@@ -432,7 +435,7 @@ export class HookSession implements Session {
       folder: this.folder ?? this.chat.cwd,
       event: event.hook_event_name,
       tool: toolOf(event)?.tool_name,
-      input: this.settings.recordInputs ? event : undefined,
+      input: decisions.settings.recordInputs ? event : undefined,
     };
     this.engine.ran.emit(entry);
     this.options.onRun?.(entry);
