@@ -2,6 +2,7 @@
 import { openFolder, shown } from './vscodeStandIn';
 import { RunLog } from '../../src/history/runLog';
 import { memorySlot } from '../../test/support/world';
+import { Signal } from '../../src/base/signal';
 import { RecentEvents } from '../../src/history/recentEvents';
 import { Catalog } from '../../src/editor/catalog';
 import { Squiggles } from '../../src/editor/squiggles';
@@ -20,7 +21,7 @@ import { longestStall, time } from './timing';
 export async function editorWork(project: Project): Promise<Measure[]> {
   const { engine, store, approvals, label, size } = project;
   openFolder(project.folder);
-  const [recentEvents, versions] = [new RecentEvents(), new RecentEvents()];
+  const recentEvents = new RecentEvents();
   const catalog = new Catalog(engine, store, [], recentEvents);
   const runLog = new RunLog(memorySlot());
   const services = {
@@ -31,8 +32,8 @@ export async function editorWork(project: Project): Promise<Measure[]> {
     connections: [],
     recentEvents,
     runLog,
-    journaling: new RecentEvents(),
-    versions,
+    journaling: { changed: new Signal() },
+    versions: { changed: new Signal() },
   } as never;
   let [sent, on] = [[], true];
   const listeners = [

@@ -1,7 +1,6 @@
 import { claude } from '../../test/support/agents';
 import { openAi } from '../../test/support/protocols';
 import { write } from '../../test/support/scratch';
-import { hooksFile } from '../../test/support/world';
 import type { Agent } from './contestant';
 import { hostCommand } from './hostCommand';
 
@@ -18,18 +17,21 @@ export function noOp(index = 0) {
   return `printf ${index} >> "$HOME/marks"`;
 }
 
-/** Sets commands to run before each tool call, as the agent's own hooks. Gives the flags that this needs. */
-export function installOwn({ name }: Agent, { home, folder }, commands: string[]): string[] {
-  const own = {
-    Copilot: [
-      '.copilot/hooks/bench.json',
-      { version: 1, hooks: { PreToolUse: commands.map((bash) => ({ type: 'command', bash })) } },
-    ],
-    Codex: ['.codex/hooks.json', hooksFile('PreToolUse', ...commands)],
-    'Gemini CLI': ['.gemini/settings.json', hooksFile('BeforeTool', ...commands)],
-  }[name];
+/** Sets commands to run before each tool call, and `after` it, as the agent's own hooks. Gives the flags that this needs. */
+export function installOwn(
+  { name }: Agent,
+  { home, folder },
+  commands: string[],
+  after: string[] = [],
+): string[] {
+  const events = name === 'Gemini CLI' ? ['BeforeTool', 'AfterTool'] : ['PreToolUse', 'PostToolUse'];
+  const entry = (command: string) =>
+    name === 'Copilot' ? { type: 'command', bash: command } : { hooks: [{ type: 'command', command }] };
+  const hooks = { [events[0]]: commands.map(entry), [events[1]]: after.map(entry) };
   if (commands.length === 0) return [];
-  if (own) write(home, own[0], own[1]);
-  else write(folder, '.claude/settings.json', hooksFile('PreToolUse', ...commands));
+  if (name === 'Copilot') write(home, '.copilot/hooks/bench.json', { version: 1, hooks });
+  else if (name === 'Codex') write(home, '.codex/hooks.json', { hooks });
+  else if (name === 'Gemini CLI') write(home, '.gemini/settings.json', { hooks });
+  else write(folder, '.claude/settings.json', { hooks });
   return name === 'Codex' ? ['--dangerously-bypass-hook-trust'] : [];
 }

@@ -98,9 +98,10 @@ async function fullJournal(editor: Editor): Promise<Measure[]> {
 
   const window = await editor.open(folder);
   await window.page.addInitScript({ path: path.join(__dirname, 'probe.js') });
-  const { root } = await openPanel(window);
   const opens = await repeat(5, async () => {
-    await button(root, 'Hooks').click();
+    // A page that has had the figures once shows those at once.
+    await window.command('View: Close All Editors');
+    const { root } = await openPanel(window);
     await sleep(1000);
     return button(root, 'Activity').evaluate((tab) => probe.clickToShow(tab, '.figures'));
   });

@@ -31,11 +31,16 @@ export async function inAgents(): Promise<Measure[]> {
 async function inAgent(agent: RealAgent): Promise<Measure[]> {
   const worlds = [];
   const own =
-    (...commands: string[]) =>
+    (commands: string[], after: string[] = []) =>
     () => {
       const places = { home: scratchDir('home'), folder: scratchDir('project') };
       write(places.folder, 'guard.js', GUARD);
-      return startContestant(agent, places, commands.length, installOwn(agent, places, commands));
+      return startContestant(
+        agent,
+        places,
+        commands.length + after.length,
+        installOwn(agent, places, commands, after),
+      );
     };
   // Codex reads by a command, which hooks see as a Bash call and a Read.
   const matcher = agent === codex ? 'Bash' : 'Read';
@@ -57,14 +62,16 @@ async function inAgent(agent: RealAgent): Promise<Measure[]> {
       return startContestant(agent, world, commands.length);
     };
   const field = {
-    bare: own(),
-    'its own no-op hook': own(noOp()),
-    'its own Node.js guard': own(NODE),
+    bare: own([]),
+    'its own no-op hook': own([noOp()]),
+    // No relay can cost less, since it has to be called at both.
+    'its own no-op hook, before and after the call': own([noOp()], [noOp()]),
+    'its own Node.js guard': own([NODE]),
     'three rules, and a hook that does not match': relayed([], RULES),
     'a no-op hook through Hookline': relayed([noOp()]),
     'the Node.js guard through Hookline': relayed([NODE]),
     ...(agent === claude && {
-      'four small hooks of its own': own(...FOUR),
+      'four small hooks of its own': own(FOUR),
       'the four through Hookline, together': relayed(FOUR, {}, { runTogether: true }),
     }),
   };
@@ -72,8 +79,9 @@ async function inAgent(agent: RealAgent): Promise<Measure[]> {
     Promise.all(worlds.map((world) => world.dispose())),
   );
   const samples = times.map((one) => added(one, bare));
-  const [noOpCost, guardCost, , , , fourCost] = samples.map(median);
+  const [noOpCost, , guardCost, , , , fourCost] = samples.map(median);
   const targets = [
+    undefined,
     undefined,
     undefined,
     guardCost / 5,

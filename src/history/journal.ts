@@ -78,8 +78,8 @@ export class Journal {
     const seen = new Set<string>();
     for (const part of this.partsOf(folders))
       if (part.kind !== 'events' && part.changedAt >= from)
-        yield entriesIn(part, 0)
-          .entries.filter(isRun)
+        yield (parseLines(textOf(part, 0).text) as object[])
+          .filter(isRun)
           .filter(({ id, at }) => at >= from && addIfNew(seen, id));
   }
 
@@ -95,9 +95,13 @@ export class Journal {
         const known =
           before.get(part.identity) ??
           (part.changedAt < since(part.kind === 'events' ? 'events' : 'runs') ? part.size : 0);
-        const { entries, end } = known < part.size ? entriesIn(part, known) : { entries: [], end: known };
+        const { text, end } = known < part.size ? textOf(part, known) : { text: '', end: known };
         offsets.set(part.identity, end);
-        if (entries.length > 0) yield { runs: entries.filter(isRun), traces: entries.filter(isTrace) };
+        // A few lines at a time, so that the editor can pause between them.
+        for (const [lines] of text.matchAll(/(?:[^\n]*\n){1,100}/g)) {
+          const entries: object[] = parseLines(lines);
+          yield { runs: entries.filter(isRun), traces: entries.filter(isTrace) };
+        }
       }
     };
   }
@@ -202,8 +206,8 @@ export class Journal {
 }
 
 /** The whole lines from `start` on, and where they end. */
-function entriesIn({ file, size }: Part, start: number): { entries: object[]; end: number } {
+function textOf({ file, size }: Part, start: number): { text: string; end: number } {
   const bytes = readPart(file, start, size - start);
   const length = bytes.lastIndexOf('\n') + 1;
-  return { entries: parseLines(bytes.toString('utf8', 0, length)), end: start + length };
+  return { text: bytes.toString('utf8', 0, length), end: start + length };
 }

@@ -1,4 +1,3 @@
-import { Signal } from '../base/signal';
 import type { EventTrace } from '../engine/engine';
 import { isToolEvent } from '../hooks/events';
 
@@ -7,7 +6,6 @@ const MAX_NAMES = 200;
 
 /** The latest events of this window's folders, from every agent. */
 export class RecentEvents {
-  readonly changed = new Signal();
   /** Newest first. */
   traces: EventTrace[] = [];
   /** Who has fired events, with the last one of each. */
@@ -16,8 +14,8 @@ export class RecentEvents {
   readonly tools = new Set<string>();
 
   add(trace: EventTrace): void {
-    const place = this.traces.findIndex(({ at }) => at <= trace.at);
     if (this.traces.some(({ id }) => id === trace.id)) return;
+    const place = this.traces.findIndex(({ at }) => at <= trace.at);
     this.traces.splice(place < 0 ? this.traces.length : place, 0, trace);
     this.traces.splice(MAX_TRACES);
     this.events.add(trace.event);
@@ -25,6 +23,5 @@ export class RecentEvents {
       this.agents.set(trace.agent, trace);
     if (this.tools.size < MAX_NAMES && trace.subject && isToolEvent(trace.event))
       this.tools.add(trace.subject);
-    this.changed.emit();
   }
 }

@@ -15,14 +15,23 @@ const SCRIPT = 'while read -r line; do last=$line; done; [ -z "$last" ] || exec 
 export function guardianOf(command: string[]): (child: Child) => void {
   const trees = new Set<Tree>();
   let input: Socket | undefined;
-  const report = (): unknown => input?.write(`${trees.size > 0 ? JSON.stringify([...trees]) : ''}\n`);
+  let later: NodeJS.Timeout | undefined;
+  const report = (): void => {
+    clearTimeout(later);
+    input?.write(`${trees.size > 0 ? JSON.stringify([...trees]) : ''}\n`);
+  };
   return (child) => {
     const { tree } = child;
     if (!tree || WINDOWS) return;
     input ??= quietly(() => start(command));
     trees.add(tree);
     report();
-    child.onClosed = () => (trees.delete(tree), report());
+    // Each line wakes the shell, so this one waits: the hook's answer goes first, and the next start may say it too.
+    child.onClosed = () => {
+      trees.delete(tree);
+      clearTimeout(later);
+      later = setTimeout(report);
+    };
   };
 }
 

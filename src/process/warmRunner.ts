@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
+import { quietly } from '../base/errors';
 import { getOrAdd } from '../base/values';
 import type { Child } from './child';
-import { commandFor } from './command';
+import { type Command, commandFor } from './command';
 import { LocalRunner } from './localRunner';
 import type { Job } from './runner';
 
@@ -12,8 +13,9 @@ const QUIET_MS = 2;
 
 interface Entry {
   pool: ShellPool;
-  /** What its shells are started for. */
-  model: Job;
+  cwd: string;
+  /** Undefined if no shell may be started ahead. */
+  command?: Command;
   expiry: NodeJS.Timeout;
 }
 
@@ -26,29 +28,12 @@ export class WarmRunner extends LocalRunner {
   private next?: NodeJS.Immediate;
   private refill?: NodeJS.Timeout;
 
-  /** Starts a shell for a later job with this one's folder and environment. False if it started none. */
-  prepareFor(job: Job): boolean {
-    const pool = this.entryFor(job)?.pool;
-    if (!pool || pool.isFull) return false;
-    try {
-      const command = commandFor(job, this.env);
-      // bash runs the BASH_ENV file as it starts, which must not happen ahead of a hook or without one.
-      if (!command.awaitsScript || command.env.BASH_ENV) return false;
-      pool.add(this.start(command, job.cwd));
-      return true;
-    } catch {
-      // The next job meets the same failure, and reports it.
-      return false;
-    }
-  }
-
   /** Replaces the shells that jobs have used, one at a time, unless another job comes first. */
   refillSoon(quietMs = QUIET_MS): void {
     clearTimeout(this.refill);
     this.refill = setTimeout(() => {
       this.misses = 0;
-      const short = [...this.entries.values()].filter(({ pool }) => !pool.isFull);
-      if (short.some(({ model }) => this.prepareFor(model))) this.refillSoon();
+      if ([...this.entries.values()].some((entry) => this.addShell(entry))) this.refillSoon();
     }, quietMs);
   }
 
@@ -67,8 +52,22 @@ export class WarmRunner extends LocalRunner {
     if (!waiting) this.misses++;
     // In an event with more hooks than shells, the next shell starts while this one works.
     clearImmediate(this.next);
-    if (this.misses > 1) this.next = setImmediate(() => this.prepareFor(job));
+    if (entry && this.misses > 1) this.next = setImmediate(() => this.addShell(entry));
     return waiting ?? super.childFor(job);
+  }
+
+  /** False if it started none. */
+  private addShell({ pool, command, cwd }: Entry): boolean {
+    // If it cannot start, the next job meets the same failure, and reports it.
+    const shell = command && !pool.isFull && quietly(() => this.start(command, cwd));
+    if (shell) pool.add(shell);
+    return Boolean(shell);
+  }
+
+  private waitingCommand(job: Job): Command | undefined {
+    const command = commandFor(job, this.env);
+    // bash runs the BASH_ENV file as it starts, which must not happen ahead of a hook or without one.
+    return command.awaitsScript && !command.env.BASH_ENV ? command : undefined;
   }
 
   private entryFor(job: Job): Entry | undefined {
@@ -76,10 +75,11 @@ export class WarmRunner extends LocalRunner {
     if (key === undefined) return undefined;
     const entry = getOrAdd(this.entries, key, () => ({
       pool: new ShellPool(),
-      model: { ...job, stdin: '' },
+      cwd: job.cwd,
+      command: this.waitingCommand(job),
       expiry: setTimeout(() => this.drop(key), IDLE_MS).unref(),
     }));
-    for (const oldest of [...this.entries.keys()].slice(0, -MOST_POOLS)) this.drop(oldest);
+    for (const oldest of this.entries.keys()) if (this.entries.size > MOST_POOLS) this.drop(oldest);
     return entry;
   }
 

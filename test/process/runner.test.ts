@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import path from 'node:path';
 import { commandFor } from '../../src/process/command';
 import { findProgram, searchPath } from '../../src/process/environment';
@@ -397,8 +398,14 @@ describe('running processes', () => {
     let runner;
     beforeEach(() => (runner = disposedLater(new WarmRunner(env))));
 
+    async function warmUp(rest) {
+      await runner.run(job('', rest));
+      runner.refillSoon(0);
+      await sleep(1);
+    }
+
     async function runWarm(script, rest = {}, meanwhile = () => {}) {
-      runner.prepareFor(job('', rest));
+      await warmUp(rest);
       await meanwhile();
       return runner.run(job(script, rest));
     }
@@ -455,7 +462,7 @@ describe('running processes', () => {
     });
 
     it('is not used for other variables', async () => {
-      runner.prepareFor(job('', { env: { NAME: 'old' } }));
+      await warmUp({ env: { NAME: 'old' } });
       assert.equal((await runner.run(job('echo $NAME', { env: { NAME: 'new' } }))).stdout, 'new\n');
     });
 

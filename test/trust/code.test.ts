@@ -3,13 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { mentionsThread } from '../../src/hooks/code/mentionsThread';
 import { MAX_WATCHED_FILES } from '../../src/hooks/limits';
 import { scriptChange } from '../../src/status/changes';
 import { fileTree } from '../../src/status/fileTree';
 import { reviewedCode } from '../../src/status/reviewedCode';
 import { trustQuestion } from '../../src/status/trustQuestion';
 import { CodeWatch } from '../../src/trust/code/watch';
-import { scratchDir, write } from '../support/scratch';
+import { ROOT, scratchDir, write } from '../support/scratch';
 import { bash, createWorld, hooksFile } from '../support/world';
 
 const GUARD = 'sh .claude/hooks/a.sh';
@@ -27,6 +28,30 @@ async function trusted(files = {}, ...handlers) {
 }
 
 describe('watched code', () => {
+  for (const [how, script] of [
+    ['in a thread of its own', path.join(ROOT, 'dist/mentions.js')],
+    ['itself, if that thread cannot start', path.join(ROOT, 'dist/missing.js')],
+  ])
+    it(`follows a large script ${how}`, async () => {
+      const world = createWorld();
+      world.project(hooksFile('PreToolUse', 'sh large.sh'));
+      world.write('large.sh', `${'echo filler\n'.repeat(1000)}node lib/large.js`);
+      world.write('lib/large.js', `${'let filler;\n'.repeat(1000)}require('./last')`);
+      world.write('lib/last.js', '');
+      const [asked, thread] = [[], mentionsThread(script)];
+      const watch = new CodeWatch(
+        world.places,
+        (code) => (asked.push(path.basename(code.file)), thread(code)),
+      );
+      await watch.look([[world.hooks()[0], world.folder]]);
+      const [{ scripts }] = watch.scansOf(world.hooks()[0], world.folder);
+      assert.deepEqual(
+        scripts.map(({ name }) => name),
+        ['large.sh', 'lib/large.js', 'lib/last.js'],
+      );
+      assert.deepEqual(asked, ['large.sh', 'large.js']);
+    });
+
   it('takes in a file that is added, and misses one that goes', async () => {
     const world = await trusted({ '.claude/lib/old.py': '' }, GUARD, ': other');
     world.write('.claude/lib/new', '#!/bin/sh');

@@ -12,7 +12,7 @@ import { overviewOf } from './overview';
 
 const BATCH_MS = 30;
 const ACTIVITY_EVERY_MS = 1000;
-const AGENTS_EVERY_MS = 2000;
+const AGENTS_EVERY_MS = 1000;
 
 /** Keeps one loaded page up to date, sending only what has changed. */
 export class Feed implements vscode.Disposable {
@@ -31,13 +31,11 @@ export class Feed implements vscode.Disposable {
     private readonly files: HookFiles,
     private readonly post: (message: ToPanel) => void,
   ) {
-    const { catalog, runLog, recentEvents, versions, journaling } = services;
-    // An agent's event that no hook listens for is announced by nothing else.
+    const { catalog, runLog, versions, journaling } = services;
     const timer = setInterval(() => this.sendAgents(), AGENTS_EVERY_MS);
     this.subscriptions = vscode.Disposable.from(
       { dispose: () => clearInterval(timer) },
       catalog.changed.on(() => this.sendOverview()),
-      recentEvents.changed.on(() => this.sendRunsSoon()),
       journaling.changed.on(
         () => (this.refresh ??= setTimeout(() => void this.sendActivity(this.days), ACTIVITY_EVERY_MS)),
       ),
@@ -69,6 +67,7 @@ export class Feed implements vscode.Disposable {
     this.post({ type: 'overview', overview, hooks: changed });
     yield;
     this.sendRuns();
+    this.sendAgents();
     for (const file of this.openHistories) void this.sendVersions(file);
   }
 
@@ -112,6 +111,5 @@ export class Feed implements vscode.Disposable {
     this.batch = undefined;
     this.changedRuns.clear();
     this.post({ type: 'runs', runs });
-    this.sendAgents();
   }
 }
