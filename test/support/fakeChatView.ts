@@ -34,7 +34,7 @@ export const vscode = {
     User: (content) => ({ role: 'user', content }),
     Assistant: (content) => ({ role: 'assistant', content }),
   },
-  workspace: { isTrusted: true, textDocuments: [] },
+  workspace: { isTrusted: true, textDocuments: [], getConfiguration: () => new Map() },
   window: { tabGroups: { all: [] } },
   lm: { tools: [], invokeTool: async () => ({ content: [] }) },
 };
@@ -61,7 +61,7 @@ export function participantIn(world) {
       asAbsolutePath: (file) => path.join(ROOT, file),
       globalStorageUri: { fsPath: `${home}/global` },
     },
-    buttons: { ask: async () => 'Refuse' },
+    buttons: { offer: () => ({ buttons: [], answer: Promise.resolve('Refuse') }) },
   });
 }
 

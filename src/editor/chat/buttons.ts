@@ -13,12 +13,15 @@ export class Buttons implements vscode.Disposable {
     else inform('That question is no longer open.');
   });
 
-  /** Gives the label that was clicked, or undefined once `signal` aborts. */
-  ask(stream: vscode.ChatResponseStream, labels: string[], signal: AbortSignal): Promise<string | undefined> {
-    if (signal.aborted) return Promise.resolve(undefined);
+  /** `answer` is the label that was clicked, or undefined once `signal` aborts. */
+  offer(
+    labels: string[],
+    signal: AbortSignal,
+  ): { buttons: vscode.Command[]; answer: Promise<string | undefined> } {
+    if (signal.aborted) return { buttons: [], answer: Promise.resolve(undefined) };
     const token = randomUUID();
-    for (const label of labels) stream.button({ title: label, command: COMMAND, arguments: [token, label] });
-    return new Promise((resolve) => {
+    const buttons = labels.map((label) => ({ title: label, command: COMMAND, arguments: [token, label] }));
+    const answer = new Promise<string | undefined>((resolve) => {
       const cancel = (): void => close(undefined);
       const close = (label: string | undefined): void => {
         this.open.delete(token);
@@ -28,6 +31,7 @@ export class Buttons implements vscode.Disposable {
       this.open.set(token, close);
       signal.addEventListener('abort', cancel);
     });
+    return { buttons, answer };
   }
 
   dispose(): void {

@@ -1,3 +1,4 @@
+import type * as vscode from 'vscode';
 import type { Choice, Proposal } from '../../agent/manage/manager';
 import { count } from '../../base/text';
 import { hookLine } from '../../hooks/describe';
@@ -8,24 +9,35 @@ import { answersTo, type TrustFlow } from '../trust/trustFlow';
 import { code, codeBlock, plain } from './markdown';
 import type { TurnView } from './turnView';
 
-export function showTrustCard(view: TurnView, review: Review, flow: TrustFlow): void {
+/** Unless the turn `waits` for the answer, the question outlasts it. */
+export function showTrustCard(view: TurnView, review: Review, flow: TrustFlow, waits: boolean): void {
   const { title, body, lines, complete } = trustQuestion(review);
   const items = lines.map((line, index) => (index < 5 ? `- ${code(line)}` : `\n${line}`));
-  view.say([`**${plain(title)}**`, plain(body), items.join('\n')].join('\n\n'));
+  const card = [`**${plain(title)}**`, plain(body), items.join('\n')].join('\n\n');
   const shown = flow.shown(review, complete);
-  for (const answer of answersTo(review)) {
-    view.stream.button({ title: answer, command: 'hookline.answerTrust', arguments: [answer, shown] });
-  }
+  const buttons = answersTo(review).map((answer) => ({
+    title: answer,
+    command: 'hookline.answerTrust',
+    arguments: [answer, shown],
+  }));
+  if (!waits) return view.alert(card, buttons);
+  view.say(card);
+  view.showButtons(buttons);
 }
 
 /** Informs only. It lists every hook whole, as they run without a review. */
-export function showFullAccessCard(view: TurnView, { group, trust, scripts }: Review): void {
+export function showFullAccessCard(
+  view: TurnView,
+  { group, trust, scripts }: Review,
+  buttons: vscode.Command[],
+): void {
   const hooks = hooksOf(group).map(({ hook }) => hook);
   const title = `Full access: ${count(hooks.length, 'project hook')} ${hooks.length === 1 ? 'runs' : 'run'} in this session`;
   const changed = trust === 'untrusted' ? [] : scripts.filter(({ approved }) => !approved);
   const note = changed.length > 0 ? [plain(`Changed since you approved: ${someNames(changed)}.`)] : [];
-  view.say(
+  view.alert(
     [`**${title}**`, hooks.map((hook) => `- ${code(hookLine(hook))}`).join('\n'), ...note].join('\n\n'),
+    buttons,
   );
 }
 

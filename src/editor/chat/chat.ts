@@ -153,7 +153,7 @@ export class Chat {
         const waits = !this.agent && awaitsTrust(review) && hooksOf(review.group).length > 0;
         if (isExempt) this.informOfFullAccess(review);
         if (isExempt || !flow.isOpen(review) || (!addIfNew(this.cardsShown, review.ticket) && !waits)) break;
-        showTrustCard(view, review, flow);
+        showTrustCard(view, review, flow, waits);
         if (!waits) break;
         await flow.settled(review, view.signal);
         if (catalog.review(key)?.trust === 'trusted') view.say('*Trusted*');
@@ -170,11 +170,10 @@ export class Chat {
     )
       return;
     if (!view || this.acknowledged === review.fingerprint || !view.isFirstMention(review.fingerprint)) return;
-    showFullAccessCard(view, review);
+    const { buttons, answer } = this.services.buttons.offer(['Got it'], this.lifetime.signal);
+    showFullAccessCard(view, review, buttons);
     this.listed.add(review.fingerprint);
-    void this.services.buttons.ask(view.stream, ['Got it'], this.lifetime.signal).then(() => {
-      this.acknowledged = review.fingerprint;
-    });
+    void answer.then(() => (this.acknowledged = review.fingerprint));
   }
 
   /** An async hook can answer after the response has ended, and a cancelled response takes no more text. */

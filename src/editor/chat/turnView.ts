@@ -4,6 +4,7 @@ import type { Notice } from '../../api';
 import { noticeLabel, noticeText, stepOf } from '../../status/notices';
 import type { HookQuestion } from '../../engine/session';
 import { count, cut } from '../../base/text';
+import { uniqueBy } from '../../base/values';
 import type { Buttons } from './buttons';
 import { code, codeBlock, codeLines, plain, quote } from './markdown';
 
@@ -18,6 +19,12 @@ const STEP_ENDINGS = {
   cancelled: 'cancelled',
 };
 
+/** What the user must still see once the response has ended. */
+interface Alert {
+  markdown: string;
+  buttons: vscode.Command[];
+}
+
 /** One response in the chat. */
 export class TurnView implements AgentUi {
   onModelText?: (text: string) => void;
@@ -25,10 +32,13 @@ export class TurnView implements AgentUi {
   lateStep?: string;
   private quietRuns = 0;
   private requests = 0;
+  private readonly alerts: Alert[] = [];
+  /** How many of the alerts come before the last progress line or button. */
+  private alertsInSteps = 0;
   private readonly mentioned = new Set<string>();
 
   constructor(
-    readonly stream: vscode.ChatResponseStream,
+    private readonly stream: vscode.ChatResponseStream,
     private readonly buttons: Buttons,
     readonly signal: AbortSignal,
   ) {}
@@ -45,7 +55,19 @@ export class TurnView implements AgentUi {
     this.stream.markdown(part);
   }
 
+  alert(markdown: string, buttons: vscode.Command[] = []): void {
+    this.alerts.push({ markdown, buttons });
+    this.say(markdown);
+    this.showButtons(buttons);
+  }
+
+  showButtons(buttons: vscode.Command[]): void {
+    if (buttons.length > 0) this.alertsInSteps = this.alerts.length;
+    for (const button of buttons) this.stream.button(button);
+  }
+
   progress(text: string): void {
+    this.alertsInSteps = this.alerts.length;
     // Progress lines are markdown too, with icons and links.
     this.stream.progress(plain(cut(text, 200)));
   }
@@ -63,12 +85,13 @@ export class TurnView implements AgentUi {
   }
 
   notice(notice: Notice): void {
+    if (notice.kind === 'reminder') this.say(quote(noticeMarkdown(notice)));
     // A question shows its reasons itself.
-    if (notice.kind !== 'ask') this.say(quote(noticeMarkdown(notice)));
+    else if (notice.kind !== 'ask') this.alert(quote(noticeMarkdown(notice)));
   }
 
   fullAccessEnded(why: string): void {
-    this.say(
+    this.alert(
       `**Full access has ended.** ${plain(why)} This chat is in Ask mode; ${code('/access')} changes that.`,
     );
   }
@@ -94,6 +117,20 @@ export class TurnView implements AgentUi {
       quietRuns > 0 && `[${count(quietRuns, 'hook run')} with nothing to report](command:${OPEN_SETTINGS})`,
     ].filter(Boolean);
     if (totals.length > 0) this.say(totals.join(' · '));
+    if (vscode.workspace.getConfiguration('chat.agent').get('collapseCompletedResponses'))
+      this.repeatAlerts();
+  }
+
+  /** Newer editors fold all of a finished response up to its last progress line or button. */
+  private repeatAlerts(): void {
+    const folded = uniqueBy(this.alerts.slice(0, this.alertsInSteps), ({ markdown }) => markdown);
+    if (folded.length === 0) return;
+    // Text after a button would fold these too, so only the last that has buttons gets them back.
+    const last = folded.findLast(({ buttons }) => buttons.length > 0);
+    this.say('*From the steps above:*');
+    for (const { markdown } of [...folded.filter((alert) => alert !== last), ...(last ? [last] : [])])
+      this.say(markdown);
+    this.showButtons(last?.buttons ?? []);
   }
 
   async ask({ title, detail, code: shown, always }: Question, signal: AbortSignal): Promise<Answer> {
@@ -121,7 +158,9 @@ export class TurnView implements AgentUi {
 
   /** The buttons stay in the chat, so the answer is written under them. */
   async choose(labels: string[], signal = this.signal): Promise<string | undefined> {
-    const label = await this.buttons.ask(this.stream, labels, signal);
+    const { buttons, answer } = this.buttons.offer(labels, signal);
+    this.showButtons(buttons);
+    const label = await answer;
     if (label !== undefined) this.say(`*You chose: ${plain(label)}*`);
     return label;
   }
