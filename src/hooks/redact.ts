@@ -7,6 +7,7 @@ import { memoize } from '../base/values';
 export const MASK = '[redacted]';
 const COLOUR = new RegExp(String.raw`(?:\x1b|\\u001b)\[[\d;]{0,20}[mK]`, 'g');
 const MAX_SHOWN_CHARS = 400;
+const MAX_REDACTED_COMMAND_CHARS = 10_000;
 
 type Span = [start: number, end: number];
 
@@ -49,7 +50,6 @@ function patternsFor(char: string, phrase: string): RegExp[] {
     // An unknown scheme looks like the start of a sentence, so only a digit tells.
     String.raw`Authorization${IS}(?:${QUOTE})?(?:(?:Basic|Bearer|token) +|[\w-]{2,20} +(?=[\w.~+/=-]{0,99}\d))(${word})`,
     String.raw`Cookie${IS}(?:${QUOTE})?[\w.-]{1,100}=(?!\$)(${phrase}{1,4000})`,
-    String.raw`; ?Pwd=(?![/$])([^\s;'"\\$\x60|&<>(){}]{1,500})`,
     String.raw`"auth${IS}${QUOTE}([\w+/=]{12,})`,
     String.raw`[?&](?:key|sig|(?:x-\w{1,9}-)?signature|auth)=([\w.~+/=%-]{8,})`,
     String.raw`<(\w{0,30}(?:password|secret|token|apikey))>(${phrase}{1,500}?)(?=</\1>)`,
@@ -82,8 +82,9 @@ const COMMAND: Reading = {
   ),
 };
 
+/** A parser's "unexpected token:" and a test's "PASS:" name no secret. */
 const NAMED = new RegExp(
-  String.raw`${WORD_START}(?<![Uu]nexpected )(?:([\w-]{3,100})${IS}|(--[\w-]{3,60}) +(?!-))`,
+  String.raw`${WORD_START}(?<![Uu]nexpected )(?!PASS:)(?:([\w-]{3,100})${IS}|(--[\w-]{3,60}) +(?!-))`,
   'g',
 );
 const SECRET_NAME =
@@ -91,6 +92,11 @@ const SECRET_NAME =
 /** `TOKEN_URL` and `TokenError` are about a secret, and hold none. */
 const ABOUT_A_SECRET =
   /_(?:ur[il]|endpoint|file|path|dir|name|type|count|limit|usage|length|size|ttl|expir\w+|at|error|exception|env|stdin|helper|policy|enabled|required)$/;
+/** Names of a password that also mean something else, and how the value then starts: a count, or a folder. */
+const OTHER_MEANINGS = new Map([
+  ['pass', /^[\\'"]*(?:\d{1,5}(?:[./]\d+)?(?:%|m?s)?|ok)\.?(?![^\s,;|'"\\)}\]])/i],
+  ['pwd', /^[\\'"]*(?:[/~$]|\.\.?(?![^\s/'"\\])|[a-z]:[\\/])|^\\\\+\w/i],
+]);
 /** What messages, schemas and references put where a secret would stand. */
 const NO_SECRET =
   /^(?:(?:is|must|required|missing|expired|invalid|incorrect|denied|failed|empty|unset|not set|none|null|nil|undefined|true|false|yes|no|string|str|basic|bearer|token|authentication)[.!]?|\W{0,3}|\$[A-Z_]+|\$[({].*)$/i;
@@ -135,8 +141,9 @@ function namedValues(text: string, value: RegExp): Span[] {
   const spans: Span[] = [];
   for (const { 0: lead, 1: name, 2: flag, index } of text.matchAll(NAMED)) {
     const start = index + lead.length;
-    if (index < (spans.at(-1)?.[1] ?? 0) || !isSecretName(name ?? flag ?? '')) continue;
-    if (!flag && lead.endsWith(' ') && PROSE_OR_CODE.test(text.slice(start, start + 80))) continue;
+    const next = text.slice(start, start + 80);
+    if (index < (spans.at(-1)?.[1] ?? 0) || !namesSecret(name ?? flag ?? '', next)) continue;
+    if (!flag && lead.endsWith(' ') && PROSE_OR_CODE.test(next)) continue;
     value.lastIndex = start;
     const match = value.exec(text);
     if (match) spans.push(secretOf(match));
@@ -144,11 +151,14 @@ function namedValues(text: string, value: RegExp): Span[] {
   return spans;
 }
 
-function isSecretName(name: string): boolean {
+/** `value` need only be its start. */
+function namesSecret(name: string, value = ''): boolean {
   const words = name
     .replace(/^-+/, '')
     .replace(/(?<=[a-z])(?=[A-Z])|-/g, '_')
     .toLowerCase();
+  const otherMeaning = OTHER_MEANINGS.get(words);
+  if (otherMeaning) return !otherMeaning.test(value);
   return SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words);
 }
 
@@ -170,10 +180,11 @@ function keysBeforeTheirEnd(text: string): Span[] {
 /** In `PASSWORD='a;b'` the shell runs nothing, but only a parser can tell that the quote opens there. */
 function literalAssignments(command: string): Span[] {
   const quoted = [...command.matchAll(/\b(\w+)=['"]/g)];
-  if (!quoted.some(([, name = '']) => isSecretName(name))) return [];
+  if (!quoted.some(([, name = '']) => namesSecret(name))) return [];
   return parseShell(command).nodes.flatMap((node): Span[] => {
-    if (node.type !== 'Assignment' || node.value.type !== 'Word' || !isSecretName(node.name)) return [];
+    if (node.type !== 'Assignment' || node.value.type !== 'Word') return [];
     const { pos, end, text, value } = node.value;
+    if (!namesSecret(node.name, value)) return [];
     const isOneString = toWord(node.value).literal && text.slice(1, -1) === value;
     return isOneString && command.slice(pos, end) === text && !NO_SECRET.test(value)
       ? [[pos + 1, end - 1]]

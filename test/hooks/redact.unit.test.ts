@@ -22,6 +22,12 @@ describe('redaction', () => {
     'git clone https://%@example.test/a',
     'redis-cli -h a -a %',
     'DBPASS=% send',
+    'send user=me pass=%',
+    'PASS=% send',
+    `PASS='a;%' send`,
+    'send --pass %',
+    'send "pwd: %"',
+    `send '{"pass": "%"}'`,
     'ENCRYPTIONKEY=% send',
     'send --api-key=%',
     'mysql -u me -p%',
@@ -72,6 +78,11 @@ describe('redaction', () => {
     ['password: |\n  swordfish', 'password: |\n  [redacted]'],
     ['{"token": "cut in the mid', '{"token": "[redacted]'],
     ['/x?token=abc&page=2', '/x?token=[redacted]&page=2'],
+    ['user=me pass=x', 'user=me pass=[redacted]'],
+    ['pass=12345678', 'pass=[redacted]'],
+    ['pass=3x!', 'pass=[redacted]'],
+    ['pwd: x', 'pwd: [redacted]'],
+    ['Server=h;Pwd=123;Uid=me', 'Server=h;Pwd=[redacted];Uid=me'],
     ['Cookie: a=b; sid=c', 'Cookie: a=[redacted]'],
     ['<password>x</password>', '<password>[redacted]</password>'],
   ]) {
@@ -110,9 +121,17 @@ describe('redaction', () => {
     '{"token": null, "credentials": {"user": "me"}, "password": ""}',
     'http://localhost:4873/@scope/name',
     'API_TOKEN=$API_TOKEN',
+    'PWD=/home/me/app\nOLDPWD=/home/me\npwd: ~/app\nPWD=C:\\app\npwd=.',
+    '{"pwd": "/app", "pass": 12, "fail": 0}',
+    'pass=3 fail=0\npass: 3/4, first pass: 12ms\npass=100%\npass: true',
+    '--- PASS: TestLogin (0.00s)\nbypass=cache',
+    'pwd: error retrieving current directory',
     `${'0a'.repeat(32)}\n`.repeat(3),
   ])
     it(`leaves ${JSON.stringify(text)} readable`, () => assert.equal(redactOutput(text), text));
+
+  for (const command of ['PASS=0; PASS=$((PASS+1))', `PWD='/a b' make`, 'pwd=$(pwd)'])
+    it(`finds no secret in ${command}`, () => assert.equal(redactCommand(command), command));
 
   it('hides a secret among arguments', () =>
     assert.equal(shownCommand({ command: 'send', args: ['--token', SECRET] }), 'send --token [redacted]'));
