@@ -203,8 +203,13 @@ function masked(text: string, spans: Span[]): string {
   return result + text.slice(done);
 }
 
-/** A hook's command as it is shown, and stored, everywhere but in the trust review. */
-export const shownCommand = memoize((hook: Pick<Behaviour, 'command' | 'args'>): string =>
+/** Gives a hook's command as one redacted line of at most `maxChars`. */
+export function commandShownIn(maxChars: number): (hook: Pick<Behaviour, 'command' | 'args'>) => string {
   // Cutting after redacting keeps half a secret from showing; the first cut bounds the work.
-  cut(visibleLine(redactCommand(commandLine(hook).slice(0, MAX_SHOWN_CHARS * 25))), MAX_SHOWN_CHARS),
-);
+  return memoize((hook) =>
+    cut(visibleLine(redactCommand(commandLine(hook).slice(0, MAX_REDACTED_COMMAND_CHARS))), maxChars),
+  );
+}
+
+/** A hook's command as it is shown, and stored, everywhere but in the trust review and the panel's list. */
+export const shownCommand = commandShownIn(MAX_SHOWN_CHARS);

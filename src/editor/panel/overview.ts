@@ -1,12 +1,11 @@
 import { isInside } from '../../base/paths';
 import { mapped, type Work } from '../../base/slices';
-import { count, cut, visibleLine } from '../../base/text';
-import { memoize, uniqueBy } from '../../base/values';
+import { count, visibleLine } from '../../base/text';
+import { uniqueBy } from '../../base/values';
 import { wantsTranscript } from '../../hooks/checks/intent';
 import { isFired } from '../../hooks/events';
 import { FORMATS } from '../../hooks/formats/table';
-import { commandLine, type Hook } from '../../hooks/hook';
-import { redactCommand, redactOutput } from '../../hooks/redact';
+import { commandShownIn, redactOutput } from '../../hooks/redact';
 import { type Group, type GroupFile, hooksOf, needsTrust, ruleId, rulesOf } from '../../hooks/sources/group';
 import { runsItselfIn } from '../../relay/coverage';
 import type { NativeFile } from '../../relay/native/index';
@@ -26,10 +25,7 @@ import type { Services } from '../services';
 const MAX_PROBLEMS_SHOWN = 500;
 const MAX_COMMAND_CHARS = 4000;
 
-/** Cutting after redacting keeps half a secret from showing; the first cut bounds the work. */
-const listedCommand = memoize((hook: Hook): string =>
-  cut(visibleLine(redactCommand(commandLine(hook).slice(0, MAX_COMMAND_CHARS * 2))), MAX_COMMAND_CHARS),
-);
+const listedCommand = commandShownIn(MAX_COMMAND_CHARS);
 
 export function* overviewOf(services: Services): Work<{ overview: Overview; hooks: HookView[] }> {
   const { catalog, engine, runLog } = services;
