@@ -1,4 +1,5 @@
 import { createContext, Script } from 'node:vm';
+import { codeOf } from './errors';
 
 const LIMIT_MS = 40;
 const MAX_OVERRUNS_PER_SECOND = 2;
@@ -12,7 +13,7 @@ export function isOutOfTime(): boolean {
   return overruns.length >= MAX_OVERRUNS_PER_SECOND;
 }
 
-/** Runs a pattern match that may backtrack for ever. Undefined means that it ran out of time. */
+/** Runs a pattern match that may backtrack for ever. Undefined means that it ran out of time, or threw. */
 export function withinTimeLimit(test: () => boolean): boolean | undefined {
   if (isOutOfTime()) return undefined;
 
@@ -20,8 +21,8 @@ export function withinTimeLimit(test: () => boolean): boolean | undefined {
   timer.context.test = test;
   try {
     return timer.script.runInContext(timer.context, { timeout: LIMIT_MS }) === true;
-  } catch {
-    overruns.push(Date.now());
+  } catch (error) {
+    if (codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') overruns.push(Date.now());
     return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { bash, createWorld } from '../support/world';
 
 describe('a shell search through a folder with a denied file', () => {
@@ -19,6 +20,11 @@ describe('a shell search through a folder with a denied file', () => {
         'grep -r BEGIN *',
       ],
       'grep -r KEY --exclude-dir=project .',
+      ...['rg -. KEY', 'cd src && grep -r BEGIN ../ap*', 'cd src && git grep KEY ..'],
+      ...['grep -r "API_\\(ID\\|KEY\\)" .', 'grep -r "KE\\+Y" .', 'grep -rE "none|KEY" .', 'grep -rF key= .'],
+      ...['git grep KEY', 'git grep -n -e KEY HEAD', 'git -C app grep -F KEY', 'git grep --max-depth 3 KEY'],
+      ...['git grep --untracked KEY', 'git grep --no-index KEY app', 'git grep BEGIN -- src "a*"'],
+      ...['git grep KEY -- ":!.env"', 'git grep KEY -- src ":(icase)APP"'],
     ],
     proceed: [
       ...['grep -r nothing .', 'grep -rl KEY .', 'grep -r KEY src', 'grep KEY .', 'rg KEY', 'rg -c BEGIN'],
@@ -28,6 +34,14 @@ describe('a shell search through a folder with a denied file', () => {
         'grep -r KEY --exclude-dir={app,b} .',
       ],
       ...['rg BEGIN -g "!*.pem"', 'grep -r locked .'],
+      ...['grep -r BEGIN src/*', 'grep -rn "useState(" .', 'grep -rF "a[" .', 'grep -r "none|KEY" .'],
+      ...['git grep nothing', 'git grep -l KEY', 'git grep --name-only KEY', 'git -C src grep KEY'],
+      ...[
+        'git grep KEY main -- src',
+        'git grep KEY -- "*.ts"',
+        'git grep KEY -- ":!app"',
+        'git log --grep KEY',
+      ],
     ],
   }))
     for (const line of lines)
@@ -43,4 +57,30 @@ describe('a shell search through a folder with a denied file', () => {
         for (const [file, text] of Object.entries(files)) world.write(file, text);
         assert.equal((await world.fire(bash(line))).decision, decision);
       });
+});
+
+describe('git grep above a denied file that git ignores', () => {
+  for (const [decision, line, ...setup] of [
+    ['proceed', 'git grep KEY'],
+    ['proceed', 'git grep KEY', 'add sample.env'],
+    ['proceed', 'git grep --untracked KEY'],
+    ['proceed', 'git grep --no-index --exclude-standard KEY'],
+    ['ask', 'git grep --no-index KEY'],
+    ['ask', 'git grep --untracked --no-exclude-standard KEY'],
+    ['ask', 'git grep KEY', 'add -f .env'],
+    ['ask', 'git grep KEY', 'add -f -N .env'],
+  ])
+    it(`gives ${decision} for ${[...setup, line].join(', then ')}`, async () => {
+      const world = createWorld();
+      world.personal({ permissions: { deny: ['Read(.env)'] } });
+      for (const [file, text] of Object.entries({
+        '.env': 'KEY=1',
+        'sample.env': 'KEY=',
+        '.gitignore': '.env',
+      }))
+        world.write(file, text);
+      const options = { cwd: world.folder, env: { PATH: process.env.PATH } };
+      for (const args of ['init -q', ...setup]) execFileSync('git', args.split(' '), options);
+      assert.equal((await world.fire(bash(line))).decision, decision);
+    });
 });

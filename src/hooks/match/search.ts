@@ -1,28 +1,38 @@
 // What a search would show. Only @hookline's own Grep leaves out the files that a rule names.
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { ToolInput } from '../../api';
 import { readContent } from '../../base/fileCache';
 import { decodeText } from '../../base/files';
+import { isIgnoredByGit, isTrackedByGit } from '../../base/git';
 import { withinTimeLimit } from '../../base/timeLimit';
+import { uniqueBy } from '../../base/values';
 import { isInstalled } from '../code/kinds';
 import { MAX_FILE_BYTES } from '../limits';
-import { expandBraces, UNKNOWN, WILD } from '../shell/expand';
+import { asGlob, expandBraces, UNKNOWN, WILD } from '../shell/expand';
+import { gitGrepIn } from '../shell/files';
 import { hasOption, optionValues } from '../shell/options';
-import type { Step } from '../shell/steps';
+import type { Invocation, Step } from '../shell/steps';
+import { fits } from './wildcard';
 
 /** Nearest first, so that a large project costs little and its top is always seen. */
 const MAX_FILES = 20_000;
 const MAX_ROOTS = 16;
+const PRINTS_NO_LINES =
+  '-l -c -q --files --files-with-matches --files-without-match --name-only --count --quiet';
+const EXCLUDING_PATHSPEC = /^:(?:[!^]|\(exclude\))/;
 
 /** A search through whole folders that prints the lines that it finds. */
 export interface Search {
   root: string;
   files: string[];
+  /** Regular expressions. */
   patterns: string[];
   /** A name must fit one of these, if there are any. One that starts with `!` leaves files or folders out. */
   globs: string[];
+  /** Whether it passes over a file for a reason that its globs do not show. */
+  skips?: (file: string) => boolean;
 }
 
 export function grepSearch({ pattern, glob, output_mode }: ToolInput, root: string): Search[] {
@@ -39,31 +49,75 @@ export function grepSearch({ pattern, glob, output_mode }: ToolInput, root: stri
 
 /** For `grep -r` and its kin. */
 export function shellSearch(step: Step): Search[] {
-  const { searches, textUnless, globs } = step.program;
-  const isRecursive = searches === 'always' || (searches && hasOption(step, '-r -R --recursive'));
-  if (!isRecursive || hasOption(step, '-l -c -q --files --files-with-matches --count --quiet')) return [];
+  const grep = gitGrepIn(step) ?? step;
+  const { searches, textUnless, globs } = grep.program;
+  const isRecursive = searches === 'if told' ? hasOption(grep, '-r -R --recursive') : searches !== undefined;
+  if (!isRecursive || hasOption(grep, PRINTS_NO_LINES)) return [];
   const values = (options?: string): string[] =>
-    optionValues(step, options).map(({ value }) => value.replaceAll(WILD, ''));
-  const operands = step.operands.map(({ value }) => value);
-  const given = hasOption(step, textUnless) ? values('-e --regexp') : operands.splice(0, 1);
-  // The empty pattern fits every line.
-  const isOpen = given.length === 0 || hasOption(step, '-v --invert-match') || given.join().includes(UNKNOWN);
-  const skipsHidden = searches === 'always' && !hasOption(step, '-u -. --hidden --unrestricted');
-  const roots = step.folders.flatMap((folder) =>
-    (operands.length > 0 ? operands : ['.']).map((name) =>
-      path.resolve(folder, name.includes(WILD) ? '.' : name),
-    ),
+    optionValues(grep, options).map(({ value }) => value.replaceAll(WILD, ''));
+  const operands = grep.operands.map(({ value }) => value);
+  const given = hasOption(grep, textUnless) ? values('-e --regexp') : operands.splice(0, 1);
+  const isOpen =
+    given.length === 0 || hasOption(grep, '-v --invert-match --not') || given.join().includes(UNKNOWN);
+  const skipsHidden = searches === 'always' && !hasOption(grep, '-u -. --hidden --unrestricted');
+  const places = step.folders.flatMap((folder): Place[] =>
+    searches === 'repository'
+      ? placesInRepository(grep, folder, operands)
+      : (operands.length > 0 ? operands : ['.']).map((name) => ({ root: rootOf(folder, name) })),
   );
-  return [...new Set(roots)].slice(0, MAX_ROOTS).map((root) => ({
-    root,
-    files: filesUnder(root),
-    // In grep's basic syntax, `\|` is a choice.
-    patterns: isOpen ? [''] : given.flatMap((text) => text.replaceAll(WILD, '').split('\\|')),
-    globs: [
-      ...values(globs),
-      ...[...values('--exclude --exclude-dir'), ...(skipsHidden ? ['.*'] : [])].map((glob) => `!${glob}`),
-    ],
-  }));
+  return uniqueBy(places, ({ root }) => root)
+    .slice(0, MAX_ROOTS)
+    .map((place) => ({
+      ...place,
+      files: filesUnder(place.root),
+      // The empty pattern fits every line.
+      patterns: isOpen ? [''] : given.map((text) => asRegex(text.replaceAll(WILD, ''), grep)),
+      globs: [
+        ...values(globs),
+        ...[...values('--exclude --exclude-dir'), ...(skipsHidden ? ['.*'] : [])].map((glob) => `!${glob}`),
+      ],
+    }));
+}
+
+type Place = Pick<Search, 'root' | 'skips'>;
+
+/** The path up to the folder in which its first wildcard stands. */
+function rootOf(folder: string, name: string): string {
+  const wild = name.indexOf(WILD);
+  return path.resolve(folder, wild < 0 ? name : path.dirname(name.slice(0, wild + 1)));
+}
+
+/** The operands of `git grep` are revisions and pathspecs, in which `*` also spans folders. */
+function placesInRepository(grep: Invocation, folder: string, operands: string[]): Place[] {
+  const specs = operands.map((name) => name.replaceAll(WILD, '').replace(/\?|\[[^[\]/]+\]/g, '*'));
+  const unwanted = specs.flatMap((spec) =>
+    EXCLUDING_PATHSPEC.test(spec) ? spec.replace(EXCLUDING_PATHSPEC, '') : [],
+  );
+  const included = specs.filter((spec) => !EXCLUDING_PATHSPEC.test(spec));
+  const paths = included.filter((spec) => spec.includes('*') || existsSync(path.resolve(folder, spec)));
+  // Any other magic, as in `:(icase)a`, may pick any file.
+  const wanted = paths.length === 0 || included.some((spec) => spec.startsWith(':')) ? ['.'] : paths;
+  const seesIgnored =
+    hasOption(grep, '--no-exclude-standard') ||
+    (hasOption(grep, '--no-index') && !hasOption(grep, '--exclude-standard'));
+  const skips = (file: string): boolean => {
+    const picks = (spec: string): boolean =>
+      [spec, `${spec}/*`].some((each) => fits(path.resolve(folder, each).split('*'), file));
+    if (!wanted.some(picks) || unwanted.some(picks)) return true;
+    return !seesIgnored && isIgnoredByGit(file) && !isTrackedByGit(file);
+  };
+  return wanted.map((spec) => ({ root: rootOf(folder, asGlob(spec)), skips }));
+}
+
+function asRegex(pattern: string, grep: Invocation): string {
+  const syntax = hasOption(grep, '-E -P --extended-regexp --perl-regexp') ? undefined : grep.program.syntax;
+  if (syntax === 'fixed' || hasOption(grep, '-F --fixed-strings'))
+    return pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  if (syntax !== 'basic') return pattern;
+  // There these characters are operators with a backslash, and stand for themselves without one.
+  return pattern.replace(/\\([(){}+?|])|\\.|([(){}+?|])/g, (whole, operator?: string, plain?: string) =>
+    plain ? `\\${plain}` : (operator ?? whole),
+  );
 }
 
 export function filesUnder(root: string): string[] {
@@ -84,7 +138,7 @@ export function filesUnder(root: string): string[] {
 }
 
 /** Whether the search may print a line of the file. What cannot be told counts as a yes. */
-export function mayPrint({ root, patterns, globs }: Search, file: string): boolean {
+export function mayPrint({ root, patterns, globs, skips }: Search, file: string): boolean {
   const names = (glob: string, name: string): boolean => picomatch(glob, { dot: true })(name);
   const isPicked = (glob: string): boolean => {
     const name = glob.replace(/^[^{]*\//, '');
@@ -114,9 +168,5 @@ export function mayPrint({ root, patterns, globs }: Search, file: string): boole
         /\[:|\\[AzpP<>]/.test(pattern) || text.includes(pattern) || new RegExp(pattern, 'im').test(text),
     );
   };
-  try {
-    return withinTimeLimit(isFound) ?? true;
-  } catch {
-    return true;
-  }
+  return (withinTimeLimit(isFound) ?? true) && !skips?.(file);
 }

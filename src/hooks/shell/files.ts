@@ -63,11 +63,8 @@ function redirected({ redirects, folders }: Step): NamedFile[] {
 /** The files that a program's arguments name. */
 export function filesGivenTo(step: Invocation): Operand[] {
   const { name: called, program, started } = step;
-  const [subcommand] = step.operands;
-  if (called === 'git' && subcommand?.value === 'grep') {
-    const [words, grep] = [step.words.slice(step.words.indexOf(subcommand)), programCalled('grep')];
-    return filesGivenTo({ words, name: 'grep', program: grep, ...readArguments(words.slice(1), grep) });
-  }
+  const gitGrep = gitGrepIn(step);
+  if (gitGrep) return filesGivenTo(gitGrep);
   const recursive = hasOption(step, '-r -R --recursive');
   const named = (names: string[], writes: boolean, doubt?: string): Operand[] =>
     names.map((name) => ({ name, writes, recursive, flat: program.flat, doubt }));
@@ -91,6 +88,13 @@ export function filesGivenTo(step: Invocation): Operand[] {
   const target = optionValues(step, program.into)[0]?.value ?? (operands.length > 1 ? operands.pop() : '.');
   const receives = operands.map((source) => path.basename(source));
   return files.concat(named(operands, action === 'move'), { name: target ?? '.', writes: true, receives });
+}
+
+/** `git grep` as a program of its own, since it takes its arguments as grep does. */
+export function gitGrepIn({ name, words, operands: [subcommand] }: Invocation): Invocation | undefined {
+  if (name !== 'git' || subcommand?.value !== 'grep') return undefined;
+  const [own, program] = [words.slice(words.indexOf(subcommand)), programCalled('git-grep')];
+  return { words: own, name: 'git-grep', program, ...readArguments(own.slice(1), program) };
 }
 
 /** What a search's glob picks out. `*.ts` stands for a kind of name, and not for each file that has it. */

@@ -36,7 +36,7 @@ export function readArguments(args: Word[], program: Program): Arguments {
     } else if (ended || !/^-[^\s]/.test(value)) {
       operands.push(word);
       ended ||= passesOn;
-    } else if (value.startsWith('--') || program.wordOptions || takesValue(value)) {
+    } else if (value.startsWith('--') || value === '-.' || program.wordOptions || takesValue(value)) {
       options.push({ name: value, value: takesValue(value) ? nextValue() : undefined });
       if (isIn(program.paired, value)) index += 2;
       ended = value === '--';

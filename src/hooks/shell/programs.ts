@@ -35,10 +35,10 @@ export interface Program {
 
   /** What it does to the files that its operands name. A copy or a move writes the last. */
   files?: FileAction;
-  /** It never goes into a folder that it is given. */
-  flat?: boolean;
   /** The same, for each list of subcommands. */
   subcommands?: Record<string, FileAction>;
+  /** It never goes into a folder that it is given. */
+  flat?: boolean;
   /** Its first operand is a pattern or a program, unless one of these options gives that. */
   textUnless?: string;
   /** Subcommands that may be left out, and stand before that operand. */
@@ -49,8 +49,10 @@ export interface Program {
   input?: string;
   /** Options whose value is a glob of files to read. */
   globs?: string;
-  /** It searches folders: always, and then not hidden files, or only with `-r`. */
-  searches?: 'always' | 'if told';
+  /** It searches folders: always, and then not hidden files; only with `-r`; or as git does. */
+  searches?: 'always' | 'if told' | 'repository';
+  /** How it reads a pattern unless an option says otherwise, if not as an extended regular expression. */
+  syntax?: 'basic' | 'fixed';
   /** Options whose value is a file that it writes. */
   output?: string;
   /** Options whose value is the folder to copy or move into. */
@@ -179,7 +181,7 @@ const PROGRAMS: Record<string, Program> = {
   'docker podman kubectl helm': { valued: '-H -n --host --context --namespace --kubeconfig' },
   docker: { synonyms: ['compose -v --volumes'] },
   'aws gh': { valued: '-R --repo --profile --region' },
-  npm: { valued: `${LAUNCHER.valued} -w`, synonyms: ['-g --global'] },
+  npm: { synonyms: ['-g --global'] },
   pnpm: { valued: `${LAUNCHER.valued} -C -F` },
   'pip[\\d.]*': { called: 'pip' },
   'go java terraform tofu \\w+-(item|content|string|file)': { wordOptions: true },
@@ -192,7 +194,7 @@ const PROGRAMS: Record<string, Program> = {
   'tar diff rsync': { valued: '--exclude' },
   zip: { valued: '-x --exclude' },
   sort: { files: 'read', flat: true, valued: '-k -t', output: '-o --output' },
-  '[efgz]?grep rg ag ack': {
+  '[efgz]?grep git-grep rg ag ack': {
     files: 'read',
     textUnless: '-e -f --regexp --file --files',
     input: '-f --file',
@@ -200,6 +202,9 @@ const PROGRAMS: Record<string, Program> = {
     valued: SEARCH_VALUES,
     searches: 'if told',
   },
+  '[gz]?grep git-grep': { syntax: 'basic' },
+  fgrep: { syntax: 'fixed' },
+  'git-grep': { searches: 'repository', valued: `${SEARCH_VALUES} --max-depth --threads` },
   'rg ag': { searches: 'always' },
   rg: { valued: `${SEARCH_VALUES} -d -j -M -r -t -T --color --max-depth --replace --sort --type --type-not` },
   '[gm]?awk jq sed': { interpreter: FILTER },
