@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { createWorld } from '../support/world';
+import { bash, createWorld } from '../support/world';
 
 async function warningsOf(content) {
   const world = createWorld();
@@ -26,4 +26,17 @@ describe('rules under a key that nothing reads', () => {
     const permissions = { allow: rules, defaultMode: 'ask', additionalDirectories: ['a'] };
     assert.equal(await warningsOf({ permissions, sandbox: { deny: ['a'] }, task: 'a' }), '');
   });
+});
+
+describe('rules under a repeated key', () => {
+  for (const content of [
+    '{"permissions": {"deny": ["Bash(ls *)"], "deny": ["Bash(rm *)"]}}',
+    '{"permissions": {"deny": ["Bash(ls *)"]}, "permissions": {"allow": []}}',
+  ])
+    it(`still apply in ${content}`, async () => {
+      const world = createWorld();
+      world.write('.hookline/hooks.json', content);
+      assert.equal((await world.fire(bash('ls'))).decision, 'block');
+      assert.match(world.group().files[0].content.problems[0].message, /repeated key/);
+    });
 });

@@ -51,7 +51,7 @@ export function textsIn(node: Node | undefined): Map<string, string> {
 export function readRules(document: Document, root: Node): PermissionRule[] {
   reportUnreadRules(document, root);
   return RULE_KINDS.flatMap((kind) =>
-    itemsOf(field(field(root, 'permissions'), kind)).flatMap((node) => {
+    ruleNodes(document, root, kind).flatMap((node) => {
       const text = stringOf(node)?.trim();
       const fault = text === undefined ? NOT_TEXT : text ? faultOfRule(text) : undefined;
       if (fault?.severity === 'error') document.drop(node, fault.message);
@@ -59,6 +59,20 @@ export function readRules(document: Document, root: Node): PermissionRule[] {
       return text ? [{ kind, text, file: document.file, line: document.lineAt(node.offset) }] : [];
     }),
   );
+}
+
+/** A merge can leave a key twice, and the rules under the first must not vanish. */
+function ruleNodes(document: Document, root: Node, kind: PermissionRule['kind']): Node[] {
+  const counted = field(field(root, 'permissions'), kind);
+  return propertiesOf(root)
+    .flatMap(({ name, value }) => (name === 'permissions' ? propertiesOf(value) : []))
+    .filter(({ name }) => name === kind)
+    .flatMap(({ key, value }) => {
+      const nodes = itemsOf(value);
+      if (value !== counted && nodes.length > 0)
+        document.warn(key, `A repeated key hides these "${kind}" rules from other tools. Join the lists.`);
+      return nodes;
+    });
 }
 
 /** Rules under a misspelt or misplaced key would otherwise pass for a setting that is not known. */
