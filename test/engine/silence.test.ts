@@ -92,12 +92,19 @@ describe('guards that could fail without a word', () => {
     });
   }
 
-  for (const rule of [
-    'Edit(*.{ts,tsx})',
-    'Edit(*.ts|*.js)',
-    'Bash(git commit*|git push*)',
-    'Edit(/home/me/app/**)',
-  ]) {
+  it('only warns of braces in a path, and only where Claude Code reads them', () => {
+    const { personal, project, group, home } = createWorld();
+    for (const write of [personal, project])
+      write(hooksFile('PreToolUse', { if: 'Edit(*.{ts,tsx})', command: 'true' }));
+    const found = (kind) => problemsOf(group(kind), { folders: [], home, shareTranscript: false });
+    assert.deepEqual(found('personal'), []);
+    assert.deepEqual(
+      found('folder').map(({ severity }) => severity),
+      ['warning'],
+    );
+  });
+
+  for (const rule of ['Edit(*.ts|*.js)', 'Bash(git commit*|git push*)', 'Edit(/home/me/app/**)']) {
     it(`flags the rule ${rule}`, () => {
       const { personal, group, home } = createWorld();
       personal(hooksFile('PreToolUse', { if: rule, command: 'true' }));

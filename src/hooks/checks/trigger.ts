@@ -1,6 +1,7 @@
 import { nearest } from '../../base/spelling';
 import { memoize } from '../../base/values';
 import { isFired, isToolEvent, kindOf } from '../events';
+import { formatOfPath, isClaudeCode } from '../formats/table';
 import type { Hook } from '../hook';
 import {
   compileMatcher,
@@ -134,24 +135,22 @@ export function checkCondition(hook: Hook): Finding[] {
   if (/\)\s*(\|+|,|&&|or)\s*[A-Z]\w+\(/.test(condition.text))
     return never('"if" takes one rule. Repeat the hook for each.');
   const tool = properToolName(rule.tool);
-  if (
-    (tool === 'Bash' ? /^(\w+)\b[^|]*\*\|\1\b/ : /\{.*,.*\}|\|/).test(rule.pattern ?? '') &&
-    CORE_TOOLS.includes(tool)
-  ) {
-    return never(
-      'a rule has no alternatives, so "|" and "{a,b}" stand for themselves. Repeat the hook for each.',
-    );
-  }
+  const alternatives = tool === 'Bash' ? /^(\w+)\b[^|]*\*\|\1\b/ : /\|/;
+  if (CORE_TOOLS.includes(tool) && alternatives.test(rule.pattern ?? ''))
+    return never('a rule has no alternatives with "|", which stands for itself. Repeat the hook for each.');
   if (tool !== 'Bash' && /^\/(home|Users|etc|tmp|var|root)\/[^*]+\//.test(rule.pattern ?? '')) {
     const message = 'In a rule, "/" starts at the project folder. An absolute path starts with "//".';
     return [{ severity: 'warning', at: fieldOf(hook, 'if'), message }];
   }
   // Claude Code has several names for some of these.
   if (OTHER_TOOLS.includes(tool)) return [];
-  if (CORE_TOOLS.includes(tool))
-    return testMatcher(matcher, tool)
-      ? []
-      : never(`"if" is about ${tool}, which the matcher "${matcher}" leaves out.`);
+  if (CORE_TOOLS.includes(tool)) {
+    if (!testMatcher(matcher, tool))
+      return never(`"if" is about ${tool}, which the matcher "${matcher}" leaves out.`);
+    const hasBraces = tool !== 'Bash' && /\{.*,.*\}/.test(rule.pattern ?? '');
+    const message = 'Hookline reads "{a,b}" as a choice, but Claude Code does not. Repeat the hook for each.';
+    return hasBraces && isClaudeCode(formatOfPath(hook.file)) ? [warningOn(hook, 'if', message)] : [];
+  }
   const guess = nearest(tool, CORE_TOOLS);
   return guess ? never(`no tool is named "${tool}". Did you mean "${guess}"?`) : [];
 }
