@@ -32,12 +32,11 @@ export function hookOptions(
 }
 
 export function entryOf(hook: Hook, form: 'whole' | 'redacted' = 'whole'): string {
+  const show = form === 'whole' ? String : redactOutput;
   const heading = [
     hook.event,
-    visibleLine(matcherLabel(hook)),
-    ...hookOptions(hook, form === 'whole' ? String : redactOutput).map(
-      ([label, value]) => `${label}: ${value}`,
-    ),
+    visibleLine(show(matcherLabel(hook))),
+    ...hookOptions(hook, show).map(([label, value]) => `${label}: ${value}`),
   ];
   return `${heading.join(' · ')}\n${visibleLine(form === 'whole' ? commandLine(hook) : redactCommand(commandLine(hook)))}`;
 }

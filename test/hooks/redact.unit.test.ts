@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { createWorld, hooksFile } from '../support/world';
+import { entryOf } from '../../src/hooks/describe';
 import { redactCommand, redactOutput, shownCommand } from '../../src/hooks/redact';
 
 const SECRET = 'Zq8vK2mXw4Lp9RtY7nB3';
@@ -188,6 +189,12 @@ describe('redaction', () => {
 });
 
 describe('stored trust', () => {
+  it('lists a matcher without its secret', () => {
+    const world = createWorld();
+    world.project(hooksFile('PreToolUse', { matcher: `Bash(send --token ${SECRET} *)`, command: 'true' }));
+    assert.match(entryOf(world.hooks()[0].hook, 'redacted'), /--token \[redacted\]/);
+  });
+
   it('holds no secret from any field of a hook', async () => {
     const token = `ghp_${'A1b2'.repeat(9)}`;
     const world = createWorld();
