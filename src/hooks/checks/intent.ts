@@ -10,9 +10,9 @@ const EXIT_1 = /\b(exit ?\(? ?)1\b/gi;
 const decidesInJson = holds(/permissionDecision|decision\\?["']?: ?\\?["']block/i);
 const SAYS_IT_BLOCKS =
   /\b(?:echo|print\w{0,3}|console\.\w{1,5}|write)\b[^\n;]{0,200}?(?<!non-|not |permission |code )\b(?:block(?:ed|ing)?|denied|forbidden|prohibited|protected|refus(?:ed|ing)|not (?:allowed|permitted)|(?:cannot|do not) (?:edit|modify|commit|push))\b/i;
-/** Before a colon, the name only declares a type or shows a sample. */
 const WANTS_TRANSCRIPT =
   'reads transcript_path, which is empty until you share the transcript with its group in Hooks Settings, or turn on the setting hookline.shareTranscript.';
+/** Before a colon, the name only declares a type or shows a sample. */
 const readsTranscript = holds(/\btranscript_path\b(?!["']?\??:)/);
 const MESSAGE_REACH = 300;
 const MAX_EXITS = 200;

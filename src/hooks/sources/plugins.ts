@@ -46,7 +46,7 @@ export function pluginDataFolder(places: Places, group: Group): string {
   return path.join(places.claudeHome, 'plugins', 'data', group.title.replace(/[^\w-]/g, '-'));
 }
 
-export interface Plugin {
+interface Plugin {
   group: Group;
   /** The level whose settings enable it. */
   level: Level;
@@ -150,6 +150,7 @@ export class Plugins {
 
   forget(): void {
     this.cache.clear();
+    this.secrets.clear();
   }
 
   private filesOf({ root, entry }: Install): GroupFile[] {
@@ -198,7 +199,7 @@ export interface Install {
   entry?: HooksFile;
 }
 
-export interface Installs {
+interface Installs {
   installs: Install[];
   fault?: HooksFile;
 }
