@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { hash } from '../../src/base/hash';
 import { mentionsThread } from '../../src/hooks/code/mentionsThread';
 import { MAX_WATCHED_FILES } from '../../src/hooks/limits';
 import { scriptChange } from '../../src/status/changes';
@@ -51,6 +52,20 @@ describe('watched code', () => {
       );
       assert.deepEqual(asked, ['large.sh', 'large.js']);
     });
+
+  it('keeps an edit in sight when a slow look that began before it ends', async () => {
+    const world = createWorld();
+    world.project(hooksFile('PreToolUse', 'sh large.sh'));
+    world.write('large.sh', 'echo filler\n'.repeat(1000));
+    const hook = [world.hooks()[0], world.folder] as const;
+    const watch = new CodeWatch(world.places, async () => {
+      world.write('large.sh', 'echo edited');
+      await watch.look([hook]);
+      return [];
+    });
+    assert.equal(await watch.look([hook]), true);
+    assert.equal(watch.scansOf(...hook)[0].scripts[0].hash, hash('echo edited'));
+  });
 
   it('takes in a file that is added, and misses one that goes', async () => {
     const world = await trusted({ '.claude/lib/old.py': '' }, GUARD, ': other');

@@ -19,6 +19,12 @@ import { Scanner } from './scanner';
 /** A hook, as it runs in a chat in a folder. */
 export type HookIn = readonly [placed: PlacedHook, folder: string | undefined];
 
+/** A hook's scans, and the number of the look that found them. */
+interface Sighting {
+  scans: Scan[];
+  look: number;
+}
+
 const FACTS_PER_STEP = 100;
 const MAX_SCANS = 5000;
 
@@ -40,7 +46,7 @@ export class CodeWatch {
   private readonly known = new Facts();
   /** By what was scanned, so that an edit of a hooks file costs only the hooks that it changes. */
   private readonly scans = new Map<string, Scan>();
-  private readonly hooks = memoize<PlacedHook, Map<string | undefined, Scan[]>>(() => new Map());
+  private readonly hooks = memoize<PlacedHook, Map<string | undefined, Sighting>>(() => new Map());
   private looks = 0;
 
   private readonly saved: SavedScans;
@@ -62,7 +68,7 @@ export class CodeWatch {
   scansOf(placed: PlacedHook, folder: string | undefined): Scan[] {
     const known = this.hooks(placed);
     if (!known.has(folder)) this.lookNow([[placed, folder]]);
-    return known.get(folder) ?? [];
+    return known.get(folder)?.scans ?? [];
   }
 
   lookNow(hooks: HookIn[]): void {
@@ -104,7 +110,7 @@ export class CodeWatch {
     const known = hooks.map(([placed, folder]) => ({
       placed,
       folder,
-      before: this.hooks(placed).get(folder) ?? [],
+      before: this.hooks(placed).get(folder)?.scans ?? [],
     }));
     for (const { placed, folder, before } of known) {
       yield;
@@ -114,9 +120,12 @@ export class CodeWatch {
         const key = [tree.key, tree.root, tree.folder, tree.follows].join('\0');
         scans.push(yield* current(key, () => this.scanTree(tree, look)));
       }
-      if (scans.length === before.length && scans.every((scan, index) => scan === before[index])) continue;
-      this.hooks(placed).set(folder, scans);
-      changed = true;
+      const isSame = scans.length === before.length && scans.every((scan, index) => scan === before[index]);
+      const last = this.hooks(placed).get(folder);
+      // A later look may have overtaken this one and seen an edit, which must not be hidden again.
+      const newest = last && last.look > look ? last : { scans: isSame ? before : scans, look };
+      this.hooks(placed).set(folder, newest);
+      changed ||= newest.scans !== before;
     }
     return changed;
   }
