@@ -14,6 +14,7 @@ const QUIET_MS = 2;
 interface Entry {
   pool: ShellPool;
   cwd: string;
+  inode: string;
   /** Undefined if no shell may be started ahead. */
   command?: Command;
   expiry: NodeJS.Timeout;
@@ -33,6 +34,9 @@ export class WarmRunner extends LocalRunner {
     clearTimeout(this.refill);
     this.refill = setTimeout(() => {
       this.misses = 0;
+      // A shell starts by the folder's name, which may lead to another one by now.
+      for (const [key, { pool, cwd, inode }] of this.entries)
+        if (!pool.isFull && inodeOf(cwd) !== inode) this.drop(key);
       if ([...this.entries.values()].some((entry) => this.addShell(entry))) this.refillSoon();
     }, quietMs);
   }
@@ -71,11 +75,17 @@ export class WarmRunner extends LocalRunner {
   }
 
   private entryFor(job: Job): Entry | undefined {
-    const key = keyOf(job);
-    if (key === undefined) return undefined;
+    const { launch, cwd, env, confinement } = job;
+    // A waiting shell is outside the sandbox.
+    if (confinement || !('shell' in launch) || launch.shell === 'powershell') return undefined;
+    const inode = inodeOf(cwd);
+    if (inode === undefined) return undefined;
+    // As entries, since JSON would leave out a variable that the job unsets.
+    const key = JSON.stringify([cwd, inode, Object.entries(env)]);
     const entry = getOrAdd(this.entries, key, () => ({
       pool: new ShellPool(),
-      cwd: job.cwd,
+      cwd,
+      inode,
       command: this.waitingCommand(job),
       expiry: setTimeout(() => this.drop(key), IDLE_MS).unref(),
     }));
@@ -91,18 +101,10 @@ export class WarmRunner extends LocalRunner {
   }
 }
 
-/** The inode tells a folder from one that has since taken its name. */
-function keyOf({ launch, cwd, env, confinement }: Job): string | undefined {
-  // A waiting shell is outside the sandbox.
-  if (confinement) return undefined;
-  if (!('shell' in launch) || launch.shell === 'powershell') return undefined;
-  try {
-    const { dev, ino } = statSync(cwd, { bigint: true });
-    // As entries, since JSON would leave out a variable that the job unsets.
-    return JSON.stringify([cwd, `${dev}:${ino}`, Object.entries(env)]);
-  } catch {
-    return undefined;
-  }
+/** Tells a folder from one that has since taken its name. */
+function inodeOf(folder: string): string | undefined {
+  const stats = quietly(() => statSync(folder, { bigint: true }));
+  return stats && `${stats.dev}:${stats.ino}`;
 }
 
 const MOST_SHELLS = 8;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import path from 'node:path';
 import { commandFor } from '../../src/process/command';
@@ -459,6 +459,19 @@ describe('running processes', () => {
         write(cwd, 'new', '');
       });
       assert.equal(stdout, `${cwd}\nnew\n`);
+    });
+
+    it("is not started in a folder that has taken the place of the job's own", async () => {
+      const cwd = path.join(scratchDir(), 'project');
+      mkdirSync(cwd);
+      await runner.run(job('touch own', { cwd }));
+      renameSync(cwd, `${cwd}-aside`);
+      mkdirSync(cwd);
+      runner.refillSoon(0);
+      await sleep(20);
+      renameSync(cwd, `${cwd}-other`);
+      renameSync(`${cwd}-aside`, cwd);
+      assert.equal((await runner.run(job('ls', { cwd }))).stdout, 'own\n');
     });
 
     it('is not used for other variables', async () => {
