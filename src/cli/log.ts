@@ -62,16 +62,21 @@ async function request(args: string[]): Promise<{
 function timeFrom(since: string | undefined): number {
   if (since === undefined) return 0;
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([smhdw])$/.exec(since) ?? [];
-  // A bare date would be read as UTC.
-  const date = /^\d{4}-\d\d-\d\d/.test(since)
-    ? Date.parse(since.length === 10 ? `${since}T00:00` : since)
-    : NaN;
-  const time = amount ? Date.now() - Number(amount) * (UNITS_MS[unit] ?? NaN) : date;
+  const time = amount ? Date.now() - Number(amount) * (UNITS_MS[unit] ?? NaN) : timeOfDate(since);
   if (Number.isNaN(time))
     throw new Error(
       `--since takes a span such as 30m, 12h or 7d, or a date such as 2027-01-31, not "${since}".`,
     );
   return time;
+}
+
+/** NaN unless the text starts with a day of the calendar. */
+function timeOfDate(text: string): number {
+  const [date = '', day] = /^\d{4}-\d\d-(\d\d)/.exec(text) ?? [];
+  // Parsing alone would take 31 February for a day in March.
+  if (new Date(date).getUTCDate() !== Number(day)) return NaN;
+  // A bare date would be read as UTC.
+  return Date.parse(text === date ? `${date}T00:00` : text);
 }
 
 function runLines(run: LoggedRun, withFolder: boolean): string[] {

@@ -206,7 +206,10 @@ describe('hookline log and stats', () => {
     world.add(run('earlier', { ms: 9000, at: Date.now() - 2 * DAY_MS }));
     const [{ runs, medianMs, p95Ms }] = (await cliJson(world, ['stats', '--since', '1d'])).hooks;
     assert.deepEqual([runs, medianMs, p95Ms], [100, 50.5, 95]);
-    assert.match((await cli(world, ['log', '--since', 'Monday'])).stderr, /--since takes a span/);
+    for (const since of ['Monday', '2027-02-31', '2027-02-29T10:00'])
+      assert.match((await cli(world, ['log', '--since', since])).stderr, /--since takes a span/);
+    for (const since of ['2024-02-29', '2024-02-29T23:30-05:00'])
+      assert.equal((await cli(world, ['log', '--since', since])).stderr, '');
   });
 
   it("print a hook's output as text", async () => {
