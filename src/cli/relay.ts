@@ -2,8 +2,8 @@ import { quietly } from '../base/errors';
 import { agentCalled, unmarked } from '../relay/agents/index';
 import { Caller } from '../relay/caller';
 import { relay } from '../relay/relay';
-import { startResident } from './resident';
 import { openEngine, runnerWith, untilSignalled, withSession } from './runtime';
+import { startResident } from './startResident';
 import { printJsonLine, readStdinJson } from './terminal';
 
 /** Exits with 0 once it has answered. After any other code the launcher answers. */

@@ -1,8 +1,7 @@
 // A process that stays to serve one agent process's events, so that each costs no start of Node.js.
 // It is the same relay on the same engine: it only keeps what it has read, and a few shells waiting.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
@@ -12,73 +11,18 @@ import { getOrAdd } from '../base/values';
 import { findPlaces, type Places } from '../hooks/places';
 import { inheritable } from '../process/environment';
 import { readProc, readProcess } from '../process/tree';
-import type { AgentAdapter } from '../relay/adapter';
 import { agentCalled, unmarked } from '../relay/agents/index';
 import { Caller } from '../relay/caller';
-import { LAUNCHER } from '../relay/launcher';
-import { isListening, type LineCall, openLines, residentsFolder, SIGN_OF_LIFE } from '../relay/lines';
+import { type LineCall, openLines } from '../relay/lines';
 import { relay } from '../relay/relay';
 import { openEngine, runnerWith, withSession } from './runtime';
+import { identityOf, programIdentity, type Start } from './startResident';
 import { parseJson, readStdinJson } from './terminal';
 
 const LOOK_EVERY_MS = 1000;
 const IDLE_MS = 30 * 60 * 1000;
 /** Starting a shell would hold up the event that follows a quick tool, so it waits for the model's turn. */
 const QUIET_MS = 20;
-/** How long a resident may take to start before another takes its place. */
-const START_MS = 5000;
-/** A small heap and only the quick compiler keep its memory low and its forks quick. */
-const NODE_FLAGS = ['--max-semi-space-size=1', '--optimize-for-size', '--no-opt', '--always-sparkplug'];
-
-/** What a resident is told as it starts. */
-interface Start {
-  agentStart?: number;
-  /** The variables that the agent gave the first launcher. */
-  environ: string;
-  /** Taken before the resident loads, so that it cannot miss an update. */
-  program: string;
-}
-
-/** Starts one for the agent's process unless there is one. It needs Linux's view of processes. */
-export function startResident(agent: AgentAdapter, agentPid: number, places: Places): void {
-  if (process.platform !== 'linux') return;
-  const all = residentsFolder(places);
-  mkdirSync(all, { recursive: true, mode: 0o700 });
-  for (const other of readdirSync(all).map((name) => path.join(all, name)))
-    if (isLeftOver(other)) rmSync(other, { recursive: true, force: true });
-
-  // Throws if there is one, so of several calls at once only one goes on.
-  const folder = path.join(all, `${agentPid}-${agent.id}`);
-  mkdirSync(folder, { mode: 0o700 });
-  const start: Start = {
-    agentStart: readProcess(agentPid)?.startTime,
-    environ: readProc(launcherOf(agentPid), 'environ'),
-    program: programIdentity(),
-  };
-  const resident = spawn(process.execPath, [...NODE_FLAGS, __filename, 'resident', folder], {
-    cwd: '/',
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  resident.on('error', () => undefined).unref();
-  resident.stdin.on('error', () => undefined).end(JSON.stringify(start));
-}
-
-function isLeftOver(folder: string): boolean {
-  const stats = quietly(() => statSync(folder));
-  const hasStarted = quietly(() => statSync(path.join(folder, SIGN_OF_LIFE))) !== undefined;
-  return (
-    stats !== undefined &&
-    !isListening(folder) &&
-    (hasStarted || Math.abs(Date.now() - stats.mtimeMs) > START_MS)
-  );
-}
-
-/** The agent's child that this process comes from. */
-function launcherOf(agentPid: number, pid = process.pid): number {
-  const parent = readProcess(pid)?.parent;
-  return !parent || parent === agentPid ? pid : launcherOf(agentPid, parent);
-}
 
 export async function reside([folder = '']: string[]): Promise<number> {
   const [pid, id] = path.basename(folder).split('-');
@@ -157,21 +101,10 @@ export async function reside([folder = '']: string[]): Promise<number> {
   process.exit(0);
 }
 
-/** Changes with an update of Hookline or of the editor that runs it, and with what the launcher sets. */
-function programIdentity(): string {
-  const files = [__filename, process.execPath, path.join(__dirname, LAUNCHER)];
-  return files.map((file) => identityOf(file, 'ctimeMs')).join();
-}
-
 /** Whether a new process with these variables would read the same files, in whichever folder it starts. */
 function leadsTo(places: Places, env: NodeJS.ProcessEnv): boolean {
   const isRelative = env.CLAUDE_CONFIG_DIR && !path.isAbsolute(env.CLAUDE_CONFIG_DIR);
   return !isRelative && isDeepStrictEqual(findPlaces(env, env.HOME), places);
-}
-
-function identityOf(file: string, time: 'ctimeMs' | 'birthtimeMs'): string {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  return `${stats?.ino} ${stats?.[time]}`;
 }
 
 /** What `after` sets differently. A variable that it lacks is undefined. */
