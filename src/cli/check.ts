@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { FileCache, type FileContent } from '../base/fileCache';
 import { gitRootOf } from '../base/git';
 import { isInside, realFolder, realPath } from '../base/paths';
-import { count, visibleLine } from '../base/text';
+import { count } from '../base/text';
 import { uniqueBy } from '../base/values';
 import type { Engine } from '../engine/engine';
 import { ownFile } from '../history/ownFiles';
@@ -17,8 +17,9 @@ import { MAX_FILE_BYTES } from '../hooks/limits';
 import type { Places } from '../hooks/places';
 import { folderKey, type Group } from '../hooks/sources/group';
 import { nativeFileAt, nativeFiles, switchOffs } from '../relay/native/index';
+import { problemLine, type ShownProblem, shownProblem } from './problems';
 import { openEngine } from './runtime';
-import { agentsIn } from './survey';
+import { agentsIn, contextOf } from './survey';
 import { print, printJson, REPORT_OPTIONS } from './terminal';
 
 interface CheckedFile {
@@ -118,20 +119,6 @@ function namedFileGroup(name: string, folder: string, places: Places): Group {
   return { kind: 'folder', key: folderKey(folder), title: name, path: folder, folder, files };
 }
 
-type ShownProblem = Pick<Problem, 'severity' | 'file' | 'line' | 'message'>;
-
-export function shownProblem({ severity, file, line, message }: Problem): ShownProblem {
-  return { severity, file, line, message };
-}
-
-export function contextOf({ places, gate }: Engine, folder: string, group: Group): CheckContext {
-  return {
-    folders: [folder],
-    home: places.home,
-    shareTranscript: gate().decisions.sharesTranscript(group.key),
-  };
-}
-
 /** Where a file named on the command line would run, as far as its path shows. */
 export function siteOf(file: string, context: CheckContext): Site {
   const holder = path.dirname(file);
@@ -147,9 +134,4 @@ export function siteOf(file: string, context: CheckContext): Site {
     (name === 'hooks' && path.basename(file) === 'hooks.json' && !inClaudeFolder ? root : undefined);
   if (pluginRoot) return { ...context, folders: [], pluginRoot };
   return { ...context, folders: context.folders.filter((folder) => isInside(folder, file)), unplaced: true };
-}
-
-/** In the form that editors and CI logs turn into a link. */
-export function problemLine({ severity, file, line, message }: ShownProblem): string {
-  return visibleLine(`${file}:${line}: ${severity}: ${message}`);
 }

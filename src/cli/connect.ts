@@ -7,7 +7,7 @@ import type { AgentAdapter } from '../relay/adapter';
 import { agentCalled } from '../relay/agents/index';
 import { Connection } from '../relay/connection';
 import { switchOffs } from '../relay/native/index';
-import { problemLine } from './check';
+import { problemLine } from './problems';
 import { indent, print, printJson, REPORT_OPTIONS } from './terminal';
 
 export function connectionTo(agent: AgentAdapter, places: Places): Connection {

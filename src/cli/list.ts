@@ -14,7 +14,7 @@ import { faultMessage } from '../trust/decisions';
 import type { Gate } from '../trust/gate';
 import { Ledger } from '../trust/ledger';
 import { awaitsApproval, type Review, reviewOf } from '../trust/review';
-import { problemLine, shownProblem } from './check';
+import { problemLine, shownProblem } from './problems';
 import { openEngine } from './runtime';
 import { surveyOf } from './survey';
 import { indent, print, printJson, REPORT_OPTIONS } from './terminal';

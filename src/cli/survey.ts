@@ -1,10 +1,10 @@
 import type { Engine } from '../engine/engine';
-import { problemsOf } from '../hooks/checks/problems';
+import { type CheckContext, problemsOf } from '../hooks/checks/problems';
 import type { Problem } from '../hooks/hook';
+import type { Group } from '../hooks/sources/group';
 import { AGENTS } from '../relay/agents/index';
 import { type AgentState, agentStates } from '../relay/coverage';
 import { type Status, statusFrom } from '../status/hookStatus';
-import { contextOf } from './check';
 import { connectionTo } from './connect';
 
 /** How the hooks of a folder stand, in Hookline and in each agent. */
@@ -20,6 +20,14 @@ export function surveyOf(
     states,
     problems,
     status: statusFrom({ gate: engine.gate(), groups, folders: [folder], problems, agents }),
+  };
+}
+
+export function contextOf({ places, gate }: Engine, folder: string, group: Group): CheckContext {
+  return {
+    folders: [folder],
+    home: places.home,
+    shareTranscript: gate().decisions.sharesTranscript(group.key),
   };
 }
 
