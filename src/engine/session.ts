@@ -24,7 +24,6 @@ import { isMatch } from '../hooks/match/trigger';
 import { redactOutput, shownCommand } from '../hooks/redact';
 import { folderKey, type Group, hooksOn, type PlacedHook } from '../hooks/sources/group';
 import type { OnCue, Released, Runner } from '../process/runner';
-import { signatureOfCode } from '../trust/code/approved';
 import type { Settings } from '../trust/decisions';
 import { hooksSignature } from '../trust/fingerprint';
 import type { Gate } from '../trust/gate';
@@ -322,7 +321,8 @@ export class HookSession implements Session {
       execute(placed, event, runtime, signal)
         .finally(engine.showStatus(status))
         .then((execution) => {
-          if (state !== 'handed-over') this.record(placed, event, execution, at, state === 'background', gate);
+          if (state !== 'handed-over')
+            this.record(placed, event, execution, at, state === 'background', gate);
           resolve(execution);
         })
         .catch(reject);
@@ -460,8 +460,7 @@ export class HookSession implements Session {
 
   private announceIfUntrusted(placed: PlacedHook, gate: Gate): void {
     if (this.access !== 'full' || !gate.trustHold(placed, this.folder)) return;
-    const code = gate.partsOf([placed], [this.folder]).map(signatureOfCode);
-    if (addIfNew(this.told, hooksSignature(placed.group) + code.join()))
+    if (addIfNew(this.told, hooksSignature(placed.group) + gate.codeSignatureOf(placed, this.folder)))
       this.options.onFullAccess?.(placed.group);
   }
 

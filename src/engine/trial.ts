@@ -4,7 +4,6 @@ import type { Hook } from '../hooks/hook';
 import { isMatch, type Match } from '../hooks/match/trigger';
 import type { PlacedHook } from '../hooks/sources/group';
 import type { JobResult } from '../process/runner';
-import { signatureOfCode } from '../trust/code/approved';
 import { type Hold, HOLDS } from '../trust/gate';
 import type { Answer } from './answer';
 import type { Engine } from './engine';
@@ -49,7 +48,7 @@ export async function tryHook(
     const gate = engine.gate();
     if (!gate.decisions.runHooks) throw new Error('"Run hooks" is off, so no hook runs.');
     gate.lookNow([placed], [session.folder]);
-    return gate.partsOf([placed], [session.folder]).map(signatureOfCode).join();
+    return gate.codeSignatureOf(placed, session.folder);
   };
   const scripts = scriptsNow();
   // Of a hook that is both switched off and untrusted, the latter matters more to whoever approves it.

@@ -2,7 +2,14 @@ import { memoize } from '../base/values';
 import type { ReadApart } from '../hooks/code/mentionsThread';
 import type { Places } from '../hooks/places';
 import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sources/group';
-import { type CheckedScript, checkScan, checkVariables, distinct, hasUnapproved } from './code/approved';
+import {
+  type CheckedScript,
+  checkScan,
+  checkVariables,
+  distinct,
+  hasUnapproved,
+  signatureOfCode,
+} from './code/approved';
 import type { Scan } from './code/scan';
 import { CodeWatch, type HookIn } from './code/watch';
 import type { Decisions, DecisionSource } from './decisions';
@@ -100,6 +107,11 @@ export class Gate {
     const all = new Set<CheckedScript[]>();
     for (const hook of this.inChats(hooks, folders)) for (const part of this.partsIn(hook)) all.add(part);
     return [...all];
+  }
+
+  /** Changes with any of the hook's code. */
+  codeSignatureOf(placed: PlacedHook, folder: string | undefined): string {
+    return this.partsOf([placed], [folder]).map(signatureOfCode).join();
   }
 
   fingerprint(group: Group, folders: readonly string[]): string {
