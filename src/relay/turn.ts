@@ -56,6 +56,8 @@ export class RelayedTurn {
   private capped(event: HookEvent, given: Reply): Reply {
     const times = this.timesForced(event);
     this.chat.take(forcedOn(event));
+    // Words that outlasted their turn would let a prompt that quotes them past its guards.
+    if (event.hook_event_name === 'Stop') this.chat.take(FEEDBACK);
     if (!goesOn(given)) return given;
     if (times >= MAX_FORCED_STEPS) return { ...reply('proceed'), message: FORCED_TOO_OFTEN };
     this.chat.set(forcedOn(event), String(times + 1));

@@ -146,6 +146,19 @@ describe("the relay's answers", () => {
     assert.equal((await relay(world, STOP)).answer.decision, 'block');
   });
 
+  it("guards a prompt that quotes a Stop gate's words once the turn is over", async () => {
+    const world = createWorld();
+    const gate = hooksFile('Stop', '[ -e passed ] || { echo Test it >&2; exit 2; }');
+    world.personal({ hooks: { ...gate.hooks, ...hooksFile('UserPromptSubmit', 'exit 2').hooks } });
+    const quoting = { ...PROMPT, prompt: 'Test it' };
+    await relay(world, STOP);
+    assert.deepEqual((await relay(world, quoting)).answer, {});
+    await relay(world, STOP);
+    world.write('passed', '');
+    assert.deepEqual((await relay(world, STOP)).answer, {});
+    assert.equal((await relay(world, quoting)).answer.decision, 'block');
+  });
+
   it('goes on for a reminder on Stop', async () => {
     const answer = await answerOf(STOP, answering({ additionalContext: 'MORE' }, 'Stop'));
     assert.deepEqual(answer, { decision: 'block', reason: 'Reminder from a hook: MORE' });
