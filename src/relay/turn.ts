@@ -8,8 +8,8 @@ import { type Reply, reply } from './adapter';
 import { forModel, goesOn } from './answers';
 import type { RelayedChat } from './chat';
 
-/** Forgotten at the next prompt. */
-const TURN = 'turn-';
+/** Starts the name of each fact that is forgotten at the next prompt. */
+export const TURN = 'turn-';
 const HALTED = `${TURN}halted`;
 const FEEDBACK = `${TURN}feedback`;
 

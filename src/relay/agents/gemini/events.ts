@@ -21,6 +21,7 @@ import {
   toolSteps,
   withLines,
 } from '../../translation';
+import { TURN } from '../../turn';
 import { decodedPath, editablePaths, filePath } from './paths';
 
 /** Its names, and Claude Code's. */
@@ -35,6 +36,7 @@ export const GEMINI_EVENTS = new Map([
   ['SessionEnd', 'SessionEnd'],
 ]);
 
+const REPLIES = `${TURN}replies`;
 const FILE = { file_path: 'file_path' };
 const SEARCH: ToolShape = ['Grep', { dir_path: 'path', include_pattern: 'glob' }];
 const SHAPES = new Map<unknown, ToolShape>([
@@ -105,8 +107,8 @@ function chatFields({ hook_event_name, prompt, prompt_response, reason }: Payloa
 
 /** After a forced step it sends all of the turn's replies again. */
 function lastReply(replies: string, chat: RelayedChat): string {
-  const [length, known] = chat.get('turn-replies')?.split(' ') ?? [];
-  chat.set('turn-replies', `${replies.length} ${hash(replies)}`);
+  const [length, known] = chat.get(REPLIES)?.split(' ') ?? [];
+  chat.set(REPLIES, `${replies.length} ${hash(replies)}`);
   const isRepeated = hash(replies.slice(0, Number(length))) === known;
   return (isRepeated && replies.slice(Number(length)).trim()) || replies;
 }
