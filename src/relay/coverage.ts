@@ -2,14 +2,13 @@
 import { isInside } from '../base/paths';
 import { visibleLine } from '../base/text';
 import { uniqueBy } from '../base/values';
-import type { Problem } from '../hooks/hook';
 import type { Places } from '../hooks/places';
 import type { Group, PlacedHook } from '../hooks/sources/group';
 import { type HookStatus, idleReason } from '../status/hookStatus';
 import type { AgentAdapter } from './adapter';
 import { Caller } from './caller';
 import type { Connection } from './connection';
-import { switchOffs } from './native/index';
+import { type SwitchOff, switchOffs } from './native/index';
 
 export type Coverage = 'relayed' | 'native' | 'withheld' | 'off' | 'idle';
 
@@ -19,7 +18,7 @@ export interface AgentState {
   installed: boolean;
   connected: boolean;
   /** The settings that make it skip the relay. Empty unless it is connected. */
-  switchOffs: Problem[];
+  switchOffs: SwitchOff[];
 }
 
 export function agentStates(
@@ -46,7 +45,7 @@ export function runsItselfIn(
   placed: PlacedHook,
   folder: string,
 ): 'surely' | 'maybe' | undefined {
-  const runsNone = !installed || switchOffs.some(({ message }) => message.includes('disableAllHooks'));
+  const runsNone = !installed || switchOffs.some(({ stopsAllHooks }) => stopsAllHooks);
   return runsNone ? undefined : agent.runsItself?.(placed, { start: folder, caller: new Caller({}) });
 }
 

@@ -2,6 +2,9 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { hooksOf } from '../../src/hooks/sources/group';
+import { copilot } from '../../src/relay/agents/copilot/copilot';
+import { runsItselfIn } from '../../src/relay/coverage';
 import { isAgentSettingsFile, nativeFiles, switchOffs } from '../../src/relay/native/index';
 import { cli, cliJson } from '../support/cli';
 import { write } from '../support/scratch';
@@ -204,6 +207,22 @@ describe("agents' settings", () => {
     assert.match(message, /"features.hooks" makes Codex skip/);
     assert.match(found('claude')[0].message, /"allowManagedHooksOnly" makes Claude Code skip/);
     assert.deepEqual(found('cursor'), []);
+  });
+
+  it("stop Copilot's own run of a hook in the repository's settings, but not in the relay's file", () => {
+    const runsWith = (name) => {
+      const { places, env, folder, engine } = setUp({
+        '.claude/settings.json': hooksFile('Stop', 'true'),
+        [name]: { disableAllHooks: true },
+      });
+      const found = switchOffs('copilot', places, env, folder);
+      assert.equal(found.length, 1);
+      const [placed] = engine.loader.groups(folder).flatMap(hooksOf);
+      const state = { agent: copilot, installed: true, connected: true, switchOffs: found };
+      return runsItselfIn(state, placed, folder);
+    };
+    assert.equal(runsWith('.github/copilot/settings.json'), undefined);
+    assert.equal(runsWith('~/.copilot/hooks/hookline.json'), 'maybe');
   });
 
   it('are told by name', () => {

@@ -11,6 +11,7 @@ import { projectFolders } from '../../hooks/sources/table';
 import { OWN_HOOKS } from '../agents/ownHooks';
 import { type NativeContent, readNative } from './read';
 import type { Machine, OwnHooks } from './rules';
+import type { Setting } from './settings';
 
 export interface NativeFile extends NativeContent {
   agent: string;
@@ -20,6 +21,8 @@ export interface NativeFile extends NativeContent {
   folder?: string;
   problems: Problem[];
 }
+
+export type SwitchOff = Problem & Pick<Setting, 'stopsAllHooks'>;
 
 interface Location {
   agent: OwnHooks;
@@ -80,12 +83,15 @@ export function switchOffs(
   places: Places,
   env: NodeJS.ProcessEnv,
   folder: string | undefined,
-): Problem[] {
+): SwitchOff[] {
   const agent = OWN_HOOKS.find(({ id }) => id === agentId);
   if (!agent?.switchOffs) return [];
   const effect = `makes ${agent.name} skip Hookline's relay, so Hookline's hooks and rules do not hold there.`;
   return uniqueBy(agent.switchOffs({ places, env }, folder), ({ node }) => node).map(
-    ({ name, document, node }) => document.problem('error', node, `The setting "${name}" ${effect}`),
+    ({ name, document, node, stopsAllHooks }) => ({
+      ...document.problem('error', node, `The setting "${name}" ${effect}`),
+      stopsAllHooks,
+    }),
   );
 }
 

@@ -10,6 +10,8 @@ export interface Setting {
   name: string;
   document: Document;
   node: Node;
+  /** It also stops the hooks that the agent runs by itself. */
+  stopsAllHooks?: boolean;
 }
 
 const treesFor = memoize(
@@ -28,4 +30,8 @@ export function settingsIn(files: string[], takes: Takes, ...keys: string[]): Se
 /** The last of these, which overrides the others, if it has this value. */
 export function inForce(settings: Setting[], value: boolean): Setting[] {
   return settings.slice(-1).filter(({ node }) => node.value === value);
+}
+
+export function stoppingAllHooks(settings: Setting[]): Setting[] {
+  return settings.map((setting) => ({ ...setting, stopsAllHooks: true }));
 }

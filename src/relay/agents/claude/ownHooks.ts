@@ -4,7 +4,7 @@ import { KNOWN_EVENTS } from '../../../hooks/events';
 import { CORE_TOOLS } from '../../../hooks/match/matcher';
 import { RELAY_PLUGIN } from '../../../hooks/sources/plugins';
 import type { OwnHooks } from '../../native/rules';
-import { inForce, type Setting, settingsIn } from '../../native/settings';
+import { inForce, type Setting, settingsIn, stoppingAllHooks } from '../../native/settings';
 import { entriesOf, filesUnder } from '../../native/tree';
 
 export const PLUGIN_ID = `${RELAY_PLUGIN}@skills-dir`;
@@ -50,7 +50,7 @@ export const claudeHooks: OwnHooks = {
     );
     const isManaged = inForce(read(managed, ...PLUGIN), true).length > 0;
     return [
-      ...inForce(isManaged ? read(managed, 'disableAllHooks') : disabling, true),
+      ...stoppingAllHooks(inForce(isManaged ? read(managed, 'disableAllHooks') : disabling, true)),
       ...inForce(isManaged ? [] : read(managed, 'allowManagedHooksOnly'), true),
       ...inForce(read(all, ...PLUGIN), false),
       ...BARE_MODES.flatMap((name) => read([...user, ...managed], 'env', name).slice(-1)).filter(({ node }) =>

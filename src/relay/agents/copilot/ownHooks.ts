@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { gitRootOf } from '../../../base/git';
 import type { OwnHooks } from '../../native/rules';
-import { inForce, settingsIn } from '../../native/settings';
+import { inForce, type Setting, settingsIn, stoppingAllHooks } from '../../native/settings';
 import { filesUnder } from '../../native/tree';
 
 const CONNECTION = 'hooks/hookline.json';
@@ -52,9 +52,12 @@ export const copilotHooks: OwnHooks = {
 
   switchOffs(machine, folder) {
     const repository = folder ? SETTINGS.map((name) => path.join(gitRootOf(folder) ?? folder, name)) : [];
-    // In a file of hooks, the setting covers that file alone.
-    return [repository, [path.join(copilotHooks.home(machine), CONNECTION)]].flatMap((files) =>
-      inForce(settingsIn(files, takes, 'disableAllHooks'), true),
-    );
+    const disabling = (files: string[]): Setting[] =>
+      inForce(settingsIn(files, takes, 'disableAllHooks'), true);
+    return [
+      ...stoppingAllHooks(disabling(repository)),
+      // In a file of hooks, the setting covers that file alone.
+      ...disabling([path.join(copilotHooks.home(machine), CONNECTION)]),
+    ];
   },
 };
