@@ -6,7 +6,7 @@ import type { PlacedHook } from '../hooks/sources/group';
 import { RELAY_PLUGIN } from '../hooks/sources/plugins';
 import type { Caller } from './caller';
 import type { RelayedChat } from './chat';
-import type { OwnHooks } from './native/rules';
+import type { Machine, OwnHooks } from './native/rules';
 import type { AgentProgram } from './program';
 
 /** An event as the agent sends it. */
@@ -85,6 +85,10 @@ export interface Plug {
     terms: string;
     add(program: AgentProgram, folder: string): Promise<void>;
     remove(program: AgentProgram): Promise<void>;
+    /** The command by which the user removes the plugin without Hookline. */
+    removeCommand: string;
+    /** Holds the agent's copy of the plugin, under its name. It runs that even when Hookline's files are gone. */
+    cacheFolder(machine: Machine): string;
   };
   /** Asks the agent's program, and says why it would not call the relay. */
   fault?(program: AgentProgram): Promise<string | undefined>;

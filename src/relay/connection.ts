@@ -23,6 +23,7 @@ import {
   WINDOWS_LAUNCHER,
   windowsLauncherScript,
 } from './launcher';
+import type { Machine } from './native/rules';
 import { AgentProgram } from './program';
 import { lastingRuntimes } from './runtimes';
 
@@ -46,15 +47,12 @@ export class Connection {
   }
 
   get connected(): boolean {
-    const copy = registeredCopy(this.agent, this.installation.places, this.env);
-    return existsSync(this.file) || (copy !== undefined && existsSync(path.join(copy, RELAY_PLUGIN)));
+    const cache = this.agent.plug.registration?.cacheFolder(this.machine);
+    return existsSync(this.file) || (cache !== undefined && existsSync(path.join(cache, RELAY_PLUGIN)));
   }
 
   get installed(): boolean {
-    return (
-      existsSync(this.agent.home({ places: this.installation.places, env: this.env })) ||
-      this.program !== undefined
-    );
+    return existsSync(this.agent.home(this.machine)) || this.program !== undefined;
   }
 
   /** What connecting does, in sentences. */
@@ -114,6 +112,10 @@ export class Connection {
   /** Whether `faults` has the agent's own word. */
   get canBeChecked(): boolean {
     return this.agent.plug.fault !== undefined && this.program !== undefined;
+  }
+
+  private get machine(): Machine {
+    return { places: this.installation.places, env: this.env };
   }
 
   private get program(): AgentProgram | undefined {
@@ -210,9 +212,8 @@ export class Connection {
     const dialect = agent.dialectFor(new Caller({}), {});
     const line = (given: Reply): string =>
       JSON.stringify(agent.plug.lastResort?.(event, given) ?? dialect.answer(event, given));
-    const undo = agent.plug.registration
-      ? `run "${agent.id} plugin remove ${RELAY_PLUGIN}@${RELAY_PLUGIN}"`
-      : `delete ${this.file}`;
+    const { registration } = agent.plug;
+    const undo = registration ? `run "${registration.removeCommand}"` : `delete ${this.file}`;
     const broken = `Hookline's relay could not run, so your hooks did not check this. Start VS Code, which repairs it, or run "hookline connect ${agent.id}". To go on without Hookline, ${undo}.`;
     const gone = `Hookline is no longer installed, so it runs no hooks here. You can ${undo}.`;
     return relayCommand(agent.id, this.installation, {
@@ -231,13 +232,8 @@ export class Connection {
 export function connectionPlaces(agent: AgentAdapter, places: Places, env: NodeJS.ProcessEnv): string[] {
   const { plug } = agent;
   const folder = plug.folder(places, env);
-  const copy = registeredCopy(agent, places, env);
-  return [plug.manifests ? folder : path.join(folder, plug.hooksFile), ...(copy ? [copy] : [])];
-}
-
-/** An agent that registers the plugin runs a copy of it, even when Hookline's own files are gone. */
-function registeredCopy(agent: AgentAdapter, places: Places, env: NodeJS.ProcessEnv): string | undefined {
-  return agent.plug.registration && path.join(agent.home({ places, env }), 'plugins', 'cache', RELAY_PLUGIN);
+  const cache = plug.registration?.cacheFolder({ places, env });
+  return [plug.manifests ? folder : path.join(folder, plug.hooksFile), ...(cache ? [cache] : [])];
 }
 
 async function holds(file: string, content: string | Buffer): Promise<boolean> {

@@ -17,7 +17,7 @@ import { claudeAnswer, hooksFileOf } from '../../answers';
 import { identifyByName } from '../../translation';
 import { addToCodex, faultInCodex, removeFromCodex } from './approval';
 import { codexSteps } from './events';
-import { codexHooks } from './ownHooks';
+import { codexHooks, PLUGIN_ID } from './ownHooks';
 
 const CODEX_EVENTS = EVENTS.filter((event) => event !== 'Notification');
 /** It gives SessionEnd three seconds, whatever it is told. */
@@ -67,6 +67,8 @@ export const codex: AgentAdapter = {
         'Codex is then asked to install that plugin and to approve its hooks, which it notes in its config.toml. It approves no other hook.',
       add: addToCodex,
       remove: removeFromCodex,
+      removeCommand: `codex plugin remove ${PLUGIN_ID}`,
+      cacheFolder: (machine) => path.join(codex.home(machine), 'plugins', 'cache', RELAY_PLUGIN),
     },
     fault: faultInCodex,
     hidesReasons: true,
