@@ -137,7 +137,7 @@ export class Connection {
       Object.entries(parseRecord(text)?.hooks ?? {}).flatMap(([event, handlers]) =>
         JSON.stringify(handlers).includes(RELAY_PLUGIN) ? event : [],
       );
-    const [present, wanted] = [await textOf(this.file), this.files().at(-1)?.[1] ?? ''];
+    const [present, wanted] = [await textOf(this.file), this.hooksText()];
     if (present === wanted) return undefined;
     const passed = eventsIn(present);
     if (!eventsIn(wanted).every((event) => passed.includes(event)))
@@ -165,7 +165,7 @@ export class Connection {
   }
 
   private async refuseForeignPlugin(): Promise<void> {
-    for (const [file, text] of this.files().slice(0, -1))
+    for (const [file, text] of this.manifests())
       if (existsSync(file) && !(await holds(file, text)))
         throw new Error(`${file} is not Hookline's. Move it away first.`);
   }
@@ -198,12 +198,16 @@ export class Connection {
 
   /** The hooks come last, so that they never point at something that is not there yet. */
   private files(): [file: string, text: string][] {
-    const { plug } = this.agent;
-    const all = { ...plug.manifests, [plug.hooksFile]: plug.hooks((event) => this.commandFor(event)) };
-    return Object.entries(all).map(([name, json]) => [
-      path.join(this.folder, name),
-      `${JSON.stringify(json, null, 2)}\n`,
-    ]);
+    return [...this.manifests(), [this.file, this.hooksText()]];
+  }
+
+  private manifests(): [file: string, text: string][] {
+    const { manifests = {} } = this.agent.plug;
+    return Object.entries(manifests).map(([name, json]) => [path.join(this.folder, name), jsonText(json)]);
+  }
+
+  private hooksText(): string {
+    return jsonText(this.agent.plug.hooks((event) => this.commandFor(event)));
   }
 
   private commandFor(event: string): RelayCommand {
@@ -234,6 +238,10 @@ export function connectionPlaces(agent: AgentAdapter, places: Places, env: NodeJ
   const folder = plug.folder(places, env);
   const cache = plug.registration?.cacheFolder({ places, env });
   return [plug.manifests ? folder : path.join(folder, plug.hooksFile), ...(cache ? [cache] : [])];
+}
+
+function jsonText(json: object): string {
+  return `${JSON.stringify(json, null, 2)}\n`;
 }
 
 async function holds(file: string, content: string | Buffer): Promise<boolean> {
