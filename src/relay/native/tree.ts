@@ -1,6 +1,5 @@
-import path from 'node:path';
 import { type Node, type ParseError, parseTree } from 'jsonc-parser';
-import { DirectoryCache, type FileContent } from '../../base/fileCache';
+import type { FileContent } from '../../base/fileCache';
 import { decodeText } from '../../base/files';
 import { Document, type Span, Unreadable } from '../../hooks/formats/document';
 import { textOf } from '../../hooks/formats/hooksFile';
@@ -61,23 +60,4 @@ function refusalOf(document: Document, content: FileContent, takes: Takes): Tree
   const commas: ParseError[] = [];
   if (leniency) parseTree(document.text, commas);
   return commas[0] && { at: commas[0], what: 'a trailing comma' };
-}
-
-const directories = new DirectoryCache();
-/** Links can make a folder endless. */
-const MAX_ENTRIES = 2000;
-
-export function entriesOf(directory: string): string[] {
-  const found = directories.get(directory);
-  const names = 'names' in found ? found.names : [];
-  return names.filter((name) => !/^(\.|node_modules$)/.test(name)).map((name) => path.join(directory, name));
-}
-
-/** The files with this ending at any depth, nearest first. */
-export function filesUnder(directory: string, ending: string): string[] {
-  const found = [directory];
-  for (const entry of found)
-    if (!entry.endsWith(ending) && found.length < MAX_ENTRIES)
-      entriesOf(entry).forEach((one) => found.push(one));
-  return found.filter((entry) => entry.endsWith(ending));
 }

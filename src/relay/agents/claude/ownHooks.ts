@@ -3,9 +3,9 @@ import { gitRootOf } from '../../../base/git';
 import { KNOWN_EVENTS } from '../../../hooks/events';
 import { CORE_TOOLS } from '../../../hooks/match/matcher';
 import { RELAY_PLUGIN } from '../../../hooks/sources/plugins';
+import { entriesOf, filesUnder } from '../../native/folders';
 import type { OwnHooks } from '../../native/rules';
 import { inForce, type Setting, settingsIn, stoppingAllHooks } from '../../native/settings';
-import { entriesOf, filesUnder } from '../../native/tree';
 
 export const PLUGIN_ID = `${RELAY_PLUGIN}@skills-dir`;
 const PLUGIN = ['enabledPlugins', PLUGIN_ID];

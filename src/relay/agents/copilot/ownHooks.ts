@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { gitRootOf } from '../../../base/git';
+import { filesUnder } from '../../native/folders';
 import type { OwnHooks } from '../../native/rules';
 import { inForce, type Setting, settingsIn, stoppingAllHooks } from '../../native/settings';
-import { filesUnder } from '../../native/tree';
 
 const CONNECTION = 'hooks/hookline.json';
 /** At the repository's root. Later ones override earlier ones. */
