@@ -28,7 +28,6 @@ export interface AgentOptions {
   protection: ProtectionOf;
   rules: ToolContext['rules'];
   openFiles?: ToolContext['openFiles'];
-  earlier?: readonly EarlierTurn[];
   /** What `~` means, and the working directory of a chat without a folder. */
   home?: string;
 }
@@ -63,14 +62,12 @@ export class Agent {
     protection,
     rules,
     openFiles,
-    earlier,
     home = homedir(),
   }: AgentOptions) {
     const cwd = session.folder ?? home;
     this.session = session;
     this.context = { cwd, home, runner, envFile, searchScript, rules, openFiles, seen: new SeenFiles() };
     this.policy = new AccessPolicy(session, cwd, protection);
-    this.conversation.resume(earlier);
   }
 
   /** A failure is told to the user as a note, and the chat can go on afterwards. */

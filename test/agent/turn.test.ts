@@ -21,18 +21,24 @@ describe('a turn of the agent', () => {
       .filter(Boolean)
       .map((line) => JSON.parse(line));
 
-  async function chatWith(commands = {}, options = {}) {
+  async function chatWith(commands = {}) {
     const hooks = Object.entries(commands).map(([event, command]) => [event, [{ hooks: [{ command }] }]]);
     if (hooks.length > 0) {
       world.write('.claude/settings.json', { hooks: Object.fromEntries(hooks) });
       await world.trust();
     }
-    return openChat(world, options);
+    return openChat(world);
   }
 
   it('streams, and keeps the conversation, also from before a reload', async () => {
-    const { ui, say } = await chatWith({}, { earlier: [{ prompt: 'zero', reply: 'old' }] });
-    await say('one', [['Hel', 'lo']]);
+    const { agent, ui, say } = await chatWith();
+    await agent.turn({
+      prompt: 'one',
+      earlier: [{ prompt: 'zero', reply: 'old' }],
+      model: new ScriptedModel([['Hel', 'lo']]),
+      ui,
+      signal: new AbortController().signal,
+    });
     const { model, end } = await say('two');
     assert.deepEqual([end, ui.shown], ['done', 'Hellodone']);
     assert.deepEqual(
