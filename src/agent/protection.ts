@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import { quietly } from '../base/errors';
 import { isInside, realPath, upFrom } from '../base/paths';
 import { uniqueBy } from '../base/values';
 import type { Engine } from '../engine/engine';
@@ -64,12 +65,8 @@ function hookFilesOf(source: Source): string[] {
 
 /** Nothing tells where a file's other hard links are, so any of them may be a hooks file. */
 function hasOtherNames(file: string): boolean {
-  try {
-    const stats = statSync(file);
-    return stats.isFile() && stats.nlink > 1;
-  } catch {
-    return false;
-  }
+  const stats = quietly(() => statSync(file));
+  return stats !== undefined && stats.isFile() && stats.nlink > 1;
 }
 
 /** Many file systems ignore letter case, and Windows also trailing dots, spaces and stream names. */

@@ -92,12 +92,3 @@ export interface SearchResult extends Found {
   /** How many files a rule kept out of the search. */
   leftOut: number;
 }
-
-export interface WalkedFile {
-  file: string;
-  /** Where its links lead. */
-  real: string;
-}
-
-/** Whether a search may look at a file. */
-export type MayRead = (walked: WalkedFile) => boolean;

@@ -4,10 +4,10 @@ import { parentPort, workerData } from 'node:worker_threads';
 import picomatch from 'picomatch';
 import { cutEnd, linesOf } from '../../base/text';
 import { rulingsOn, searchFilter } from '../../hooks/match/rules';
-import type { Found, GlobQuery, GrepQuery, MayRead, SearchJob, SearchResult, WalkedFile } from './search';
+import type { Found, GlobQuery, GrepQuery, SearchJob, SearchResult } from './search';
 import { withoutBom } from './textFile';
 import { shortPath } from './tool';
-import { statOf, walk } from './walk';
+import { statOf, walk, type WalkedFile } from './walk';
 
 const { query, rules, cwd, home } = workerData as SearchJob;
 const bases = { cwd, home, filtersSearches: true };
@@ -32,7 +32,7 @@ function mayRead({ file, real }: WalkedFile): boolean {
 
 const MAX_FILES = 100;
 
-function findFiles({ root, pattern }: GlobQuery, cwd: string, mayRead: MayRead): Found {
+function findFiles({ root, pattern }: GlobQuery): Found {
   const maxDepth = /\*\*|[!(]/.test(pattern) ? Infinity : pattern.split('/').length;
   const matches = [...walk({ root, cwd, maxDepth, wanted: picomatch(pattern, { dot: true }) })].filter(
     mayRead,
@@ -48,7 +48,7 @@ function findFiles({ root, pattern }: GlobQuery, cwd: string, mayRead: MayRead):
 
 const MAX_LINE_LENGTH = 500;
 
-function findText(query: GrepQuery, cwd: string, mayRead: MayRead): Found {
+function findText(query: GrepQuery): Found {
   const regex = compile(query);
   // One test of the whole text rules out most files, unless the pattern can object to a neighbouring line.
   const canTestWhole = !/\(\?<?!/.test(query.pattern);
@@ -130,6 +130,5 @@ function readOpened(descriptor: number): Buffer | undefined {
   return Buffer.concat([shared, readFileSync(descriptor)]);
 }
 
-const found =
-  query.kind === 'glob' ? findFiles(query, bases.cwd, mayRead) : findText(query, bases.cwd, mayRead);
+const found = query.kind === 'glob' ? findFiles(query) : findText(query);
 parentPort?.postMessage({ ...found, leftOut } satisfies SearchResult);

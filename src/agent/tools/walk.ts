@@ -1,9 +1,15 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { quietly } from '../../base/errors';
 import { gitRootOf } from '../../base/git';
 import { isInside, realPath, toPosix, upFrom } from '../../base/paths';
-import type { WalkedFile } from './search';
+
+export interface WalkedFile {
+  file: string;
+  /** Where its links lead. */
+  real: string;
+}
 
 interface WalkOptions {
   root: string;
@@ -50,11 +56,7 @@ export function* walk({ root, cwd, wanted, maxDepth = Infinity }: WalkOptions): 
 }
 
 export function statOf(file: string): Stats | undefined {
-  try {
-    return statSync(file);
-  } catch {
-    return undefined;
-  }
+  return quietly(() => statSync(file));
 }
 
 function entriesOf(dir: string): Dirent[] {
