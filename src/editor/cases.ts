@@ -16,6 +16,7 @@ import { textOf } from '../hooks/formats/hooksFile';
 import { MAX_FILE_BYTES } from '../hooks/limits';
 import { msSince } from '../process/runner';
 import { textField } from '../relay/translation';
+import { signalOf } from './cancellation';
 import { uriOf } from './hookFiles';
 import { attempt, inform, RESTRICTED } from './messages';
 import { labelText } from './picker';
@@ -95,11 +96,10 @@ export function showCases({ catalog, engine }: Services): vscode.Disposable {
           (!request.include || isAmong(request.include, item)) && !isAmong(request.exclude ?? [], item),
       );
     const run = tests.createTestRun(request);
-    const cancel = new AbortController();
-    token.onCancellationRequested(() => cancel.abort());
+    const signal = signalOf(token);
     for (const item of chosen) run.enqueued(item);
     try {
-      for (const item of chosen) if (!cancel.signal.aborted) await runTest(run, item, cancel.signal);
+      for (const item of chosen) if (!signal.aborted) await runTest(run, item, signal);
     } finally {
       run.end();
     }

@@ -6,6 +6,9 @@ import type { HooksFile } from '../hooks/formats/hooksFile';
 import { hooksOf, needsTrust } from '../hooks/sources/group';
 import type { Services } from './services';
 
+/** A change that is seen this soon after an autosave is taken for that autosave. */
+const AUTOSAVE_SEEN_MS = 3000;
+
 /** Background chores that nobody waits for. */
 export function startUpkeep({ catalog, engine, helper, store, approvals }: Services): vscode.Disposable {
   void sweepSessions(engine.places);
@@ -42,7 +45,7 @@ export function keepVersions({ catalog, engine, versions, ownFiles, runLog }: Se
           continue;
         const autosave =
           autosaved !== undefined &&
-          Date.now() - autosaved.at < 3000 &&
+          Date.now() - autosaved.at < AUTOSAVE_SEEN_MS &&
           realPath(autosaved.file) === realPath(path);
         // History shows the failure when it is opened, and no write goes ahead without its version.
         versions.list(path, autosave).catch(() => undefined);

@@ -45,7 +45,6 @@ const fileView = v.object({
 });
 
 const trustView = v.object({
-  state: v.picklist(['trusted', 'untrusted', 'changed']),
   label: text,
   since: v.optional(v.number()),
   /** Where it was given, to follow the time. */

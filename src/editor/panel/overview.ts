@@ -143,21 +143,18 @@ function transcriptOf(group: Group, { decisions }: Gate, catalog: Catalog): Grou
 }
 
 function trustView(group: Group, gate: Gate, catalog: Catalog): TrustView | undefined {
+  if (!needsTrust(group)) return undefined;
   const empty = hooksOf(group).length === 0;
   const state = empty && gate.trustOf(group) === 'untrusted' ? 'trusted' : gate.trustOf(group);
   const lifted = liftedRules(group, gate.decisions).length;
-  if (!needsTrust(group)) return undefined;
   if (empty && state !== 'changed' && lifted === 0) {
     const names = gate.decisions.approvedNames(group.key).map((name) => ({ name }));
     const hint = `You have let your own hooks and plugins run code of this folder: ${someNames(names)}.`;
-    return names.length === 0
-      ? undefined
-      : { state: 'trusted', label: 'Code approved', hint, waits: false, canStop: true };
+    return names.length === 0 ? undefined : { label: 'Code approved', hint, waits: false, canStop: true };
   }
   const grant = grantOf(group, gate.decisions);
   const isShared = grant && grant.at !== gate.decisions.records.grants[group.key]?.at;
   return {
-    state,
     label: state === 'trusted' && !grant ? 'Rules lifted' : TRUST_LABELS[state],
     since: grant?.at,
     where: [grant?.value.by && ' in a terminal', isShared && ' for the main checkout']
