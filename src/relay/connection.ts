@@ -36,6 +36,7 @@ const OUTDATED = ['program.js', 'compiled'];
 export class Connection {
   readonly file: string;
   private readonly folder: string;
+  private hadProgram?: boolean;
 
   constructor(
     readonly agent: AgentAdapter,
@@ -51,8 +52,9 @@ export class Connection {
     return existsSync(this.file) || (cache !== undefined && existsSync(path.join(cache, RELAY_PLUGIN)));
   }
 
+  /** The editor asks every second, so PATH is searched once. An agent that comes later makes its folder when it runs. */
   get installed(): boolean {
-    return existsSync(this.agent.home(this.machine)) || this.program !== undefined;
+    return existsSync(this.agent.home(this.machine)) || (this.hadProgram ??= this.program !== undefined);
   }
 
   /** What connecting does, in sentences. */
