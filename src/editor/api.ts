@@ -30,7 +30,7 @@ async function askInModal(
   const step = [...lines, ...(diff?.split('\n') ?? [])].map(visibleLine).join('\n');
   const rest = step.length - MAX_MODAL_CHARS;
   const shown =
-    step.slice(0, MAX_MODAL_CHARS) + (rest > 0 ? `\n${count(rest, 'more character')} are not shown.` : '');
+    step.slice(0, MAX_MODAL_CHARS) + (rest > 0 ? `\nNot shown: ${count(rest, 'more character')}.` : '');
   const detail = [...reasons, shown].join('\n\n');
   const answer = vscode.window.showWarningMessage(
     visibleLine(`${agent}: ${title}`),

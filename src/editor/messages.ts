@@ -44,4 +44,6 @@ export function showNotice(notice: Notice, agent: string): void {
   show(`${noticeLabel(notice)}: ${noticeText(notice, 500).replace(/\s+/g, ' ')} (${source})`);
 }
 
+export const OWN_AGENT = '@hookline';
+
 export const RESTRICTED = 'This window is in Restricted Mode, so Hookline runs neither hooks nor its agent.';

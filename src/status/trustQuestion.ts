@@ -11,7 +11,7 @@ export const TRUST_LABELS: Record<TrustState, string> = {
   changed: 'Changed since you trusted them',
 };
 
-const MAX_LINES = 5;
+export const MAX_LINES = 5;
 const MAX_LINE_CHARS = 200;
 
 interface TrustQuestion {

@@ -71,7 +71,7 @@ describe('the conversation', () => {
     await window.clickInChat('Allow');
     await eventually(() => folder.has('started'));
     await window.cancelChat();
-    await window.responseShows('· cancelled');
+    await window.showsCancelled('sleep 600');
     await window.reload({ keepChat: true });
     await window.chat('what now');
     assert.match(said(window).join('|'), /^migrate\|.*ended without a reply.*\|what now$/);
@@ -100,6 +100,20 @@ describe('the conversation', () => {
     await window.clickInChat('Refuse');
     assert.match(await window.turnEnded(), /Full access has ended\. You stopped trusting/);
     assert.equal(folder.has('new.txt'), false);
+  });
+
+  it('leaves a failed guard and a Full access card in sight when the steps are folded', async () => {
+    const folder = project({ [CLAUDE_FILE]: hooksFile('PreToolUse', 'echo broken >&2; exit 1') });
+    const window = await editor.open(folder.dir);
+    await window.clickInNotification('Trust the hook', 'Not now');
+    await window.chat('/access full');
+    await window.send('look', [LOOK, LOOK]);
+    await window.turnEnded({ unfold: false });
+    await window.page.waitForTimeout(1000);
+    const text = await window.visibleResponse();
+    assert.match(text, /Hook failed:.*broken/);
+    assert.match(text, /Full access: 1 project hook runs[^]*Got it/);
+    await window.screenshot('folded steps');
   });
 
   it('sends thinking back, retries what may pass, and names a quota', async () => {

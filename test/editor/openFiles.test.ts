@@ -99,7 +99,7 @@ describe('the chat and open files', () => {
     await window.responseShows(`Bash ${command}`);
     await window.screenshot('running command');
     await window.cancelChat();
-    await window.responseShows(`Bash ${command} · cancelled`);
+    await window.showsCancelled(`Bash ${command}`);
     await window.screenshot('cancelled command');
   });
 });

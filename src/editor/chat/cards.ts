@@ -3,7 +3,7 @@ import type { Choice, Proposal } from '../../agent/manage/manager';
 import { count } from '../../base/text';
 import { hookLine } from '../../hooks/describe';
 import { hooksOf } from '../../hooks/sources/group';
-import { trustQuestion } from '../../status/trustQuestion';
+import { MAX_LINES, trustQuestion } from '../../status/trustQuestion';
 import { type Review, someNames } from '../../trust/review';
 import { answersTo, type TrustFlow } from '../trust/trustFlow';
 import { code, codeBlock, plain } from './markdown';
@@ -12,7 +12,7 @@ import type { TurnView } from './turnView';
 /** Unless the turn `waits` for the answer, the question outlasts it. */
 export function showTrustCard(view: TurnView, review: Review, flow: TrustFlow, waits: boolean): void {
   const { title, body, lines, complete } = trustQuestion(review);
-  const items = lines.map((line, index) => (index < 5 ? `- ${code(line)}` : `\n${line}`));
+  const items = lines.map((line, index) => (index < MAX_LINES ? `- ${code(line)}` : `\n${line}`));
   const card = [`**${plain(title)}**`, plain(body), items.join('\n')].join('\n\n');
   const shown = flow.shown(review, complete);
   const buttons = answersTo(review).map((answer) => ({

@@ -13,7 +13,7 @@ import type { HookSession } from '../../engine/session';
 import { hooksOf, ruleSetOf } from '../../hooks/sources/group';
 import { awaitsApproval, awaitsTrust, type Review } from '../../trust/review';
 import { hookManager } from '../manageHooks';
-import { showNotice } from '../messages';
+import { OWN_AGENT, showNotice } from '../messages';
 import type { Services } from '../services';
 import type { TrustFlow } from '../trust/trustFlow';
 import { unsavedIn } from '../unsaved';
@@ -57,7 +57,7 @@ export class Chat {
     resume?: string,
   ) {
     this.session = services.engine.session({
-      agent: '@hookline',
+      agent: OWN_AGENT,
       folder,
       resume,
       filtersSearches: true,
@@ -179,6 +179,6 @@ export class Chat {
   /** An async hook can answer after the response has ended, and a cancelled response takes no more text. */
   private tell(notice: Notice): void {
     if (this.view && !this.view.signal.aborted) this.view.notice(notice);
-    else showNotice(notice, '@hookline');
+    else showNotice(notice, OWN_AGENT);
   }
 }

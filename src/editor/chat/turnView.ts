@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { AgentUi, Answer, Question, Step } from '../../agent/ui';
 import type { Notice } from '../../api';
-import { noticeLabel, noticeText, stepOf } from '../../status/notices';
-import type { HookQuestion } from '../../engine/session';
 import { count, cut } from '../../base/text';
-import { uniqueBy } from '../../base/values';
+import { addIfNew, uniqueBy } from '../../base/values';
+import type { HookQuestion } from '../../engine/session';
+import { noticeLabel, noticeText, stepOf } from '../../status/notices';
+import { inform, OWN_AGENT } from '../messages';
 import type { Buttons } from './buttons';
 import { code, codeBlock, codeLines, plain, quote } from './markdown';
 
@@ -12,7 +13,6 @@ const OPEN_SETTINGS = 'hookline.openSettings';
 const MAX_NOTICE_CHARS = 1500;
 const MAX_QUESTION_CHARS = 50_000;
 const STEP_ENDINGS = {
-  ran: '',
   failed: 'failed',
   blocked: 'blocked',
   refused: 'not run',
@@ -75,9 +75,12 @@ export class TurnView implements AgentUi {
   step({ tool, summary, end, reason }: Step): void {
     // A hook's reason is in its own notice.
     const why = end === 'failed' || end === 'refused' ? `: ${plain(reason)}` : '';
-    const line = `**${plain(tool)}** ${summary && code(summary)}${end === 'ran' ? '' : ` · ${STEP_ENDINGS[end]}${why}`}`;
-    if (this.signal.aborted) this.lateStep = line;
-    else this.say(line);
+    const ending = end === 'ran' ? '' : ` · ${STEP_ENDINGS[end]}`;
+    const line = `**${plain(tool)}** ${summary && code(summary)}${ending}${why}`;
+    if (!this.signal.aborted) return this.say(line);
+    this.lateStep = line;
+    // Newer editors drop that too, and call the response completed.
+    if (foldsSteps() !== undefined) inform(`${OWN_AGENT}: ${tool} ${summary}${ending}`);
   }
 
   note(text: string): void {
@@ -97,9 +100,7 @@ export class TurnView implements AgentUi {
   }
 
   isFirstMention(topic: string): boolean {
-    if (this.mentioned.has(topic)) return false;
-    this.mentioned.add(topic);
-    return true;
+    return addIfNew(this.mentioned, topic);
   }
 
   countQuietRun(): void {
@@ -117,11 +118,9 @@ export class TurnView implements AgentUi {
       quietRuns > 0 && `[${count(quietRuns, 'hook run')} with nothing to report](command:${OPEN_SETTINGS})`,
     ].filter(Boolean);
     if (totals.length > 0) this.say(totals.join(' · '));
-    if (vscode.workspace.getConfiguration('chat.agent').get('collapseCompletedResponses'))
-      this.repeatAlerts();
+    if (foldsSteps()) this.repeatAlerts();
   }
 
-  /** Newer editors fold all of a finished response up to its last progress line or button. */
   private repeatAlerts(): void {
     const folded = uniqueBy(this.alerts.slice(0, this.alertsInSteps), ({ markdown }) => markdown);
     if (folded.length === 0) return;
@@ -152,7 +151,7 @@ export class TurnView implements AgentUi {
     const shown = whole.slice(0, MAX_QUESTION_CHARS);
     const body = diff ? `${codeLines(lines)}\n\n${codeBlock(shown, 'diff')}` : codeLines(shown.split('\n'));
     this.say(`**${plain(title)}**\n\n${body}`);
-    if (rest > 0) this.say(`**${count(rest, 'more character')} are not shown.**`);
+    if (rest > 0) this.say(`**Not shown: ${count(rest, 'more character')}.**`);
     return (await this.choose(['Allow', 'Refuse'], signal)) === 'Allow';
   }
 
@@ -164,6 +163,11 @@ export class TurnView implements AgentUi {
     if (label !== undefined) this.say(`*You chose: ${plain(label)}*`);
     return label;
   }
+}
+
+/** Newer editors fold all of a finished response up to its last progress line or button. Undefined in older ones. */
+function foldsSteps(): boolean | undefined {
+  return vscode.workspace.getConfiguration('chat.agent').get<boolean>('collapseCompletedResponses');
 }
 
 function noticeMarkdown(notice: Notice): string {

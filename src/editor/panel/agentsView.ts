@@ -4,9 +4,8 @@ import { AGENTS } from '../../relay/agents/index';
 import { lastEventOf } from '../../relay/lastEvent';
 import type { AgentView } from '../../webview/protocol';
 import { isListed } from '../agents';
+import { OWN_AGENT } from '../messages';
 import type { Services } from '../services';
-
-const OWN_AGENT = '@hookline';
 
 /** One row for `@hookline`, each agent on this machine, and each extension that has fired events. */
 export function agentsView({ catalog, engine, recentEvents, connections }: Services): AgentView[] {

@@ -107,7 +107,7 @@ export class EditorWindow extends Workbench {
   async fork() {
     const request = this.chatView.locator('.interactive-request').last();
     await request.hover();
-    await request.locator('.codicon-repo-forked').first().click();
+    await request.locator('[aria-label^="Fork"]').first().click();
     await this.page
       .getByText(/^Forked: /)
       .first()
@@ -135,9 +135,9 @@ export class EditorWindow extends Workbench {
   }
 
   /** Waits until the response is complete and drawn, and gives its text. */
-  async turnEnded() {
+  async turnEnded({ unfold = true } = {}) {
     await this.response.and(this.page.locator(':not(.chat-response-loading)')).waitFor();
-    return this.lastResponse();
+    return unfold ? this.lastResponse() : this.visibleResponse();
   }
 
   async chat(prompt: string, replies: Replies = []) {
@@ -145,9 +145,26 @@ export class EditorWindow extends Workbench {
     return this.turnEnded();
   }
 
-  /** The text of the newest response, as far as it has come. */
-  lastResponse() {
+  /** The text of the newest response, as far as it has come, with its steps unfolded and nothing said twice. */
+  async lastResponse() {
+    await this.response
+      .locator('details.completed-response-disclosure')
+      .evaluateAll((folds) => folds.forEach((fold) => fold.setAttribute('open', '')));
+    const text = await this.visibleResponse();
+    return text.replace(/^Completed \d+ steps?.*\s*|\s*From the steps above:[^]*/g, '');
+  }
+
+  /** What a user sees of it without a click. */
+  visibleResponse() {
     return textOf(this.response.locator('> .value'));
+  }
+
+  /** Waits until a step is said to be cancelled: in the response, or by a newer editor in a notification. */
+  async showsCancelled(step: string) {
+    const text = `${step} · cancelled`;
+    const isShown = async () =>
+      (await this.lastResponse()).includes(text) || (await this.notifications(text).count()) > 0;
+    await eventually(isShown, text, TIMEOUT_MS);
   }
 
   /** Waits until the newest response holds the text, and gives all of it. */
