@@ -52,8 +52,10 @@ export function registerCommands(services: Services, files: HookFiles): vscode.D
         nothing: 'There are no hooks yet.',
       },
     );
-    if (group)
-      await attempt(() => approvals.shareTranscript(group.key, !decisions.sharesTranscript(group.key)));
+    if (!group) return;
+    const shares = !decisions.sharesTranscript(group.key);
+    if (await attempt(() => approvals.shareTranscript(group.key, shares)))
+      inform(`${group.title}: the hooks ${shares ? 'now' : 'no longer'} get the chat's transcript.`);
   }
 
   function rescan(): void {

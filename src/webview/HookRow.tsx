@@ -10,18 +10,20 @@ import { Ending, Runs } from './Runs';
 import type { TestState } from './state';
 import { Test } from './Test';
 
-export type RowState = HookView['status']['state'] | 'failing';
+export type RowState = HookView['status']['state'] | 'failing' | 'in Full access';
 
 export const STATE_ICONS: Record<RowState, IconName> = {
   active: 'check',
   withheld: 'warning',
+  'in Full access': 'warning',
   failing: 'error',
   broken: 'error',
   off: 'blocked',
   idle: 'info',
 };
 
-export function rowStateOf({ status: { state } }: HookView, runs: StoredRun[] = []): RowState {
+export function rowStateOf({ status: { state, inFullAccess } }: HookView, runs: StoredRun[] = []): RowState {
+  if (inFullAccess) return 'in Full access';
   return state === 'active' && isFailing(runs) ? 'failing' : state;
 }
 
@@ -44,7 +46,7 @@ function Row({ groupKey, hook, runs = [], test }: Props): VNode {
   const [open, setOpen] = useState(false);
   const { id: hookId, status, runBy } = hook;
   const value = useMemo(() => ({ on: hook.on === true }), [hook]);
-  const state = rowStateOf(hook, runs);
+  const state = status.inFullAccess ? status.state : rowStateOf(hook, runs);
   const [last] = runs;
   const [, condition] = hook.options.find(([label]) => label === 'if') ?? [];
   const tone = ({ withheld: 'warning', broken: 'error' } as Record<string, 'warning' | 'error'>)[state];

@@ -23,6 +23,7 @@ const hookStatus = v.object({
   state: v.picklist(['active', 'off', 'withheld', 'broken', 'idle']),
   badge: optionalText,
   approvable: v.optional(v.boolean()),
+  inFullAccess: v.optional(v.boolean()),
 }) satisfies v.GenericSchema<HookStatus>;
 
 const hookView = v.object({

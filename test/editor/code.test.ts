@@ -66,6 +66,7 @@ describe('watched code in the editor', () => {
     await window.statusBarItem('Hooks: 1 in Full access').waitFor();
     assert.match(await window.chat('one', [LOOK]), /Changed since you approved: g\.sh/);
     assert.equal(folder.has('changed'), true);
+    await window.webview().locator('.glance').getByText('1 in Full access').waitFor();
     await window.screenshot('changed script in full access');
 
     // The personal hook shows that the session has ended.
