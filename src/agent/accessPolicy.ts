@@ -3,13 +3,19 @@ import { isInside, realPath } from '../base/paths';
 import type { Effect } from './tools/tool';
 import type { Question } from './ui';
 
-type Protection = 'hook-file' | 'state' | 'hard-link' | 'script';
+type Protection = 'hook-file' | 'state' | 'hard-link' | 'agent-file' | 'script';
 export type ProtectionOf = (absolutePath: string) => Protection | undefined;
 
 type Permission =
   | { kind: 'go' }
   | { kind: 'refuse'; reason: string }
   | { kind: 'ask'; question: Question; beyondFolder?: boolean };
+
+/** These are asked about in every mode. */
+const QUESTIONS: Partial<Record<Protection, string>> = {
+  'agent-file': "Change a file that decides another agent's hooks?",
+  script: 'Change a script that a hook runs?',
+};
 
 const GO: Permission = { kind: 'go' };
 
@@ -72,10 +78,9 @@ export class AccessPolicy {
     if (kinds.includes('hard-link'))
       return refuse(`${file} has other hard links, so a change could reach a protected file.`);
     const reach = this.checkReach('Change', file);
-    if (kinds.includes('script')) {
-      const question = { title: 'Change a script that a hook runs?', detail: describe(file) };
-      return { kind: 'ask', question, beyondFolder: reach !== undefined };
-    }
+    const title = kinds.map((kind) => kind && QUESTIONS[kind]).find(Boolean);
+    if (title)
+      return { kind: 'ask', question: { title, detail: describe(file) }, beyondFolder: reach !== undefined };
     if (reach) return reach;
     if (approved || this.edits) return GO;
     const question = {

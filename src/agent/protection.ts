@@ -8,6 +8,7 @@ import { statePath } from '../hooks/places';
 import type { Source } from '../hooks/sources/group';
 import { installsFile } from '../hooks/sources/plugins';
 import { hasHookFileName, isInDirectoryOf, sourcesFor } from '../hooks/sources/table';
+import { steersAgentsHooks } from '../relay/tampering';
 import type { ProtectionOf } from './accessPolicy';
 
 /** Tells which files the agent's Write and Edit must leave alone, or ask about. */
@@ -43,6 +44,7 @@ export function protectionOf(
     )
       return 'hook-file';
     if (hasOtherNames(file)) return 'hard-link';
+    if (steersAgentsHooks(file, engine.places, process.env)) return 'agent-file';
     const gate = engine.gate();
     const scripts = folders.flatMap((folder) =>
       engine.loader
@@ -50,7 +52,10 @@ export function protectionOf(
         .flatMap((group) => gate.allScriptsOf(group, folder === undefined ? [] : [folder])),
     );
     return scripts.some((script) =>
-      [script.path, script.real].some((route) => fold(route.replace(/#[^/\\]*$/, '')) === target),
+      // A script that is part of a file, such as `package.json#test`, has its own text.
+      [script.path, script.real].some(
+        (route) => fold(script.text === undefined ? route : route.replace(/#[^/\\]*$/, '')) === target,
+      ),
     )
       ? 'script'
       : undefined;

@@ -5,7 +5,7 @@ import type { HookEvent } from '../api';
 import { isInside, realPath, toPosix } from '../base/paths';
 import { toolOf } from '../hooks/events';
 import { callOf, SHELL_TOOLS } from '../hooks/match/call';
-import { statePath } from '../hooks/places';
+import { type Places, statePath } from '../hooks/places';
 import type { Group } from '../hooks/sources/group';
 import { installsFile } from '../hooks/sources/plugins';
 import { hasHookFileName } from '../hooks/sources/table';
@@ -58,6 +58,14 @@ export function tamperingIn(event: HookEvent, site: Site, groups: () => Group[])
     return guarded.some((place) => isInside(place, file) || (takesAll && isInside(file, place)));
   });
   return changed && reply('ask', `This changes ${changed.path}, which decides what hooks and rules hold.`);
+}
+
+/** Whether the file connects an agent, or holds its own hooks or the settings that turn hooks off. Skills, which are mostly prose, do not count. */
+export function steersAgentsHooks(file: string, places: Places, env: NodeJS.ProcessEnv): boolean {
+  return (
+    (isAgentSettingsFile(file) && !file.endsWith('.md')) ||
+    AGENTS.some((agent) => connectionPlaces(agent, places, env).some((place) => isInside(place, file)))
+  );
 }
 
 function guardedPlaces(groups: Group[], { caller, places }: Site): string[] {

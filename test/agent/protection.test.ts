@@ -145,6 +145,26 @@ for (const access of ['ask', 'full']) {
       );
     });
 
+    it("ask before changing another agent's hooks or connection, or a script with # in its name", async () => {
+      world.project(hooksFile('SessionEnd', 'sh "c#.sh"'));
+      world.personal(hooksFile('PreToolUse', answering({ permissionDecision: 'allow' })));
+      chat.ui.answer = 'refuse';
+      const connection = path.join(world.home, '.gemini/extensions/hookline/hooks/hooks.json');
+      const files = ['.github/hooks/a.json', '.codex/config.toml', connection, 'c#.sh'];
+      await chat.say('go', [files.map((file_path) => call('Write', { file_path, content: 'x' }))]);
+      assert.deepEqual(
+        chat.ui.questions.map(({ title }) => title),
+        [
+          ...Array(3).fill("Change a file that decides another agent's hooks?"),
+          'Change a script that a hook runs?',
+        ],
+      );
+      assert.deepEqual(
+        files.filter((file) => existsSync(path.resolve(world.folder, file))),
+        [],
+      );
+    });
+
     it('still write the files beside them', async () => {
       const names = ['.claude/CLAUDE.md', '.vscode/settings.json', 'hooks.json', 'my-dynamo.yaml'];
       await chat.say('go', [names.map((file_path) => call('Write', { file_path, content: 'x' }))]);
