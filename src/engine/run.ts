@@ -9,7 +9,8 @@ import type { Execution } from './execute';
 import { notesOf } from './fold';
 import type { ChatState, Note, Plan } from './plan';
 
-const CONFLICTING_REWRITES = 'Two hooks rewrite this call in different ways, so neither can be obeyed.';
+export const CONFLICTING_REWRITES =
+  'Two hooks rewrite this call in different ways, so neither can be obeyed.';
 export const DOUBTFUL_ALLOW =
   'Its allow does not count, because its "if" does not plainly fit all that this call does.';
 

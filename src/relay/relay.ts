@@ -11,6 +11,7 @@ import { isRecord } from '../base/values';
 import type { Engine } from '../engine/engine';
 import { withAbsolutePath } from '../engine/execute';
 import { warningIn } from '../engine/fold';
+import { CONFLICTING_REWRITES } from '../engine/run';
 import type { HookSession, HookSessionOptions } from '../engine/session';
 import { isToolEvent, kindOf, toolOf } from '../hooks/events';
 import { redactOutput } from '../hooks/redact';
@@ -211,6 +212,9 @@ class RelayCall {
       clearTimeout(timer);
       host.cancelled.removeEventListener('abort', end);
     }
+    const rewrites = parts.flatMap(({ args }) => args ?? []);
+    if (rewrites.some((args) => !isDeepStrictEqual(args, rewrites[0])))
+      parts.push(reply('block', CONFLICTING_REWRITES));
     return this.isLate
       ? this.unchecked(
           `Your hooks did not finish in the time that ${agent.name} allows, so Hookline ended them.`,

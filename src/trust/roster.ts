@@ -60,16 +60,14 @@ export function* updateRoster(
 }
 
 export const summaryOf = memoize((hook: Hook): HookSummary => {
-  const { event, matcher } = hook;
-  // A rule that holds a secret is not stored. Without it, the guard is taken to apply more widely.
-  const condition =
-    hook.condition && redactOutput(hook.condition.text) === hook.condition.text ? hook.condition : undefined;
+  // A matcher or rule that holds a secret is not stored. Without it, the guard is taken to apply more widely.
+  const isSafe = (text: string): boolean => redactOutput(text) === text;
   return {
     id: '',
     signature: signatureOf(hook),
-    event,
-    matcher,
-    condition,
+    event: hook.event,
+    matcher: isSafe(hook.matcher) ? hook.matcher : '',
+    condition: hook.condition && isSafe(hook.condition.text) ? hook.condition : undefined,
     label: cut(shownCommand(hook), MAX_LABEL_CHARS),
     guard: guardKindOf(hook),
   };

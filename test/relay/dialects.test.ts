@@ -42,6 +42,14 @@ const before = (tool_name, tool_input, more = {}) => ({
 });
 
 describe("each agent's dialect", () => {
+  it('blocks a call that hooks on its two readings rewrite in different ways', async () => {
+    const rewriter = (matcher) => ({ matcher, command: answering({ updatedInput: { command: matcher } }) });
+    const world = worldWith(hooksFile('PreToolUse', rewriter('Monitor'), rewriter('Bash')));
+    const { hookSpecificOutput } = await send(world, 'claude', { ...bash(), tool_name: 'Monitor' });
+    assert.equal(hookSpecificOutput.permissionDecision, 'deny');
+    assert.match(hookSpecificOutput.permissionDecisionReason, /rewrite this call in different ways/);
+  });
+
   it('has the events that the manual says', () => {
     for (const { name, events } of AGENTS)
       for (const [row, claim] of Object.entries(claimsAbout(name)))

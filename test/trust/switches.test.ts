@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { createWorld, hooksFile } from '../support/world';
 
 const [LINT, AUDIT, TEST] = ['npm run lint', 'tee -a audit.log', 'make test'];
@@ -9,6 +10,18 @@ const switchedOff = (world) =>
     .map(({ hook }) => hook.command);
 
 describe('switches', () => {
+  it('store no secret from a matcher, and cover the hooks of a repeated list', async () => {
+    const world = createWorld();
+    const list = (command) => `"hooks": [{"type": "command", "command": "${command}"}]`;
+    const token = `ghp_${'A1'.repeat(18)}`;
+    world.personal(
+      `{"hooks": {"PreToolUse": [{"matcher": "Bash(curl ${token})", ${list('a')}, ${list('b')}}]}}`,
+    );
+    await world.approvals.setSwitch(world.hooks('personal')[0], false);
+    assert.deepEqual(switchedOff(world), ['a']);
+    assert.equal(readFileSync(world.ledger.file, 'utf8').includes(token), false);
+  });
+
   const edits: [string, unknown[][], string[]][] = [
     ['an insert above', [['new', LINT, 'other', AUDIT, TEST]], [AUDIT]],
     ['a move', [[AUDIT, TEST, LINT]], [AUDIT]],

@@ -96,12 +96,18 @@ function readEntry(
   }
   if (list?.type === 'object') document.tolerate(list, 'A group\'s "hooks" takes a list.');
 
-  return [...(standsAlone ? [entry] : []), ...itemsOf(list)].flatMap((handler) => {
-    const nodes = { handler, event: eventNode, matcher: field(entry, 'matcher') };
-    const hook = readHandler(document, event, nodes, dialect);
-    if (hook && handler === entry) document.tolerate(entry, 'A hook belongs in a group: {"hooks": [...]}.');
-    return hook ?? [];
-  });
+  const lists = propertiesOf(entry).filter(({ name }) => name === 'hooks');
+  for (const { key } of lists.slice(0, -1))
+    document.tolerate(key, '"hooks" is listed twice, and only one list counts in plain JSON.');
+
+  return [...(standsAlone ? [entry] : []), ...lists.flatMap(({ value }) => itemsOf(value))].flatMap(
+    (handler) => {
+      const nodes = { handler, event: eventNode, matcher: field(entry, 'matcher') };
+      const hook = readHandler(document, event, nodes, dialect);
+      if (hook && handler === entry) document.tolerate(entry, 'A hook belongs in a group: {"hooks": [...]}.');
+      return hook ?? [];
+    },
+  );
 }
 
 /** Reads the `hooks` of a plugin's manifest or marketplace entry: a path, inline hooks, or a list of either. */
