@@ -35,3 +35,23 @@ export function* mapped<T, R>(items: Iterable<T>, change: (item: T) => R): Work<
   }
   return results;
 }
+
+/** Work that several callers need. Each goes on where the last one paused, and it is done once. */
+export function shared<T>(start: () => Work<T>): () => Work<T> {
+  let work: Work<T> | undefined;
+  let result: { value: T } | undefined;
+  return function* () {
+    while (!result) {
+      // Work that throws is not put back, so the next caller starts it again.
+      const current = work ?? start();
+      work = undefined;
+      const { done, value } = current.next();
+      if (done) result = { value };
+      else {
+        work = current;
+        yield;
+      }
+    }
+    return result.value;
+  };
+}

@@ -1,8 +1,5 @@
-import path from 'node:path';
 import PQueue from 'p-queue';
 import * as vscode from 'vscode';
-import { FileCache } from '../base/fileCache';
-import { decodeText } from '../base/files';
 import { realPath } from '../base/paths';
 import { Signal } from '../base/signal';
 import { atOnce, inSlices, mapped, type Work } from '../base/slices';
@@ -10,11 +7,8 @@ import type { Engine } from '../engine/engine';
 import type { OwnFile } from '../history/ownFiles';
 import type { RecentEvents } from '../history/recentEvents';
 import { checkGroup } from '../hooks/checks/problems';
-import { parseAhead } from '../hooks/formats/parseAhead';
 import type { Problem } from '../hooks/hook';
-import { MAX_FILE_BYTES } from '../hooks/limits';
 import { type Group, hooksOf, needsTrust, type PlacedHook } from '../hooks/sources/group';
-import { sourcesFor } from '../hooks/sources/table';
 import type { Connection } from '../relay/connection';
 import { type AgentState, agentStates } from '../relay/coverage';
 import { type NativeFile, nativeFiles } from '../relay/native/index';
@@ -48,10 +42,6 @@ export class Catalog implements vscode.Disposable {
   private checked = new WeakMap<Group, { basis: string; problems: Problem[] }>();
   /** Set while a change is announced, so that its listeners share it. */
   private announced?: Status;
-  /** One that is done stays done, until its file changes. */
-  private readonly parsings = new FileCache(MAX_FILE_BYTES, (content) =>
-    parseAhead(content.kind === 'read' ? decodeText(content.bytes) : ''),
-  );
   private soon?: NodeJS.Timeout;
   /** Looks never overlap, and of those that are asked for meanwhile one is enough. */
   private readonly looks = new PQueue({ concurrency: 1 });
@@ -217,13 +207,7 @@ export class Catalog implements vscode.Disposable {
   /** Does in small pieces what the first call for the groups and their ids would do in one. */
   private *readAhead(): Work {
     yield* this.store.readAhead();
-    for (const source of [undefined, ...this.folders].flatMap((folder) =>
-      sourcesFor(this.engine.places, folder),
-    ))
-      for (const { name } of source.files) {
-        const parsing = this.parsings.get(path.join(source.path, name));
-        if (parsing) yield* parsing;
-      }
+    yield* this.engine.loader.readAhead(this.folders);
     yield;
     const hooks = this.hooks();
     yield;

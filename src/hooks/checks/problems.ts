@@ -31,16 +31,14 @@ const TEXT_RULES = [
   checkSyntax,
   checkSingleQuotes,
   checkVariables,
-];
+].map((rule) => memoize<Hook, Finding[]>(rule));
 
 /** These read the command together with its scripts. */
 const CODE_RULES = [checkBlocking, checkLostExit, checkPlainText, checkEventFields, checkScriptVariables];
 
-function codeFindings(hook: Hook, scripts: ScriptCode[]): Finding[] {
-  return CODE_RULES.flatMap((rule) => rule(hook, scripts));
+function* codeFindings(hook: Hook, scripts: ScriptCode[]): Work<Finding[]> {
+  return (yield* mapped(CODE_RULES, (rule) => rule(hook, scripts))).flat();
 }
-
-const textFindings = memoize((hook: Hook): Finding[] => TEXT_RULES.flatMap((rule) => rule(hook)));
 
 /** What can be found wrong from a file's text alone. */
 export const problemsInText = memoize((content: HooksFile): Problem[] =>
@@ -69,14 +67,14 @@ export function problemsAt(content: HooksFile, site: Site): Problem[] {
 }
 
 function checkFile(content: HooksFile, site: Site): Work<Problem[]> {
-  return problemsFrom(content, (hook) => {
+  return problemsFrom(content, function* (hook) {
     const scripts = scriptsAt(hook, site);
     const code = scripts.flatMap((script) => script.code ?? []);
     return [
       ...checkPluginVariables(hook, site),
       ...checkQuoting(hook, site),
       ...checkScripts(hook, scripts),
-      ...codeFindings(hook, code),
+      ...(yield* codeFindings(hook, code)),
       ...checkTranscript(hook, code, site),
     ];
   });
@@ -84,7 +82,7 @@ function checkFile(content: HooksFile, site: Site): Work<Problem[]> {
 
 function* problemsFrom(
   { document, hooks, problems }: HooksFile,
-  moreFindings: (hook: Hook) => Finding[],
+  moreFindings: (hook: Hook) => Work<Finding[]>,
 ): Work<Problem[]> {
   const { text, file } = document;
   const isJson = !/\.ya?ml$/i.test(file);
@@ -99,15 +97,17 @@ function* problemsFrom(
       apply: () => (group ? changeGroup(text, group, fix.change) : changeHook(text, hook, fix.change)),
     };
   };
-  const found = yield* mapped(hooks, (hook) =>
-    [...textFindings(hook), ...checkLeftOutTools(hook, hooks), ...moreFindings(hook)].map(
-      ({ severity, at, message, fix }) => ({
+  const found = [...loading];
+  for (const hook of hooks) {
+    const inText = yield* mapped(TEXT_RULES, (rule) => rule(hook));
+    const findings = [...inText.flat(), ...checkLeftOutTools(hook, hooks), ...(yield* moreFindings(hook))];
+    for (const { severity, at, message, fix } of findings)
+      found.push({
         ...document.problem(severity, at, message),
         fix: fix && isJson ? repair(hook, at, fix) : undefined,
-      }),
-    ),
-  );
-  return distinct([...loading, ...found.flat()]).sort((a, b) => a.line - b.line);
+      });
+  }
+  return distinct(found).sort((a, b) => a.line - b.line);
 }
 
 /** Hooks of one group share its matcher, and would each report it. */

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import type { Node } from 'jsonc-parser';
+import { mapped, type Work } from '../../base/slices';
 import { nearest } from '../../base/spelling';
 import { cut } from '../../base/text';
+import { addIfNew } from '../../base/values';
 import { canonicalEvent } from '../events';
 import type { Hook } from '../hook';
 import {
@@ -18,22 +20,23 @@ import { type Declared, type Dialect, mustRun, readEventName, readHandler } from
 import { textsIn } from './settings';
 
 /** Reads `{"hooks": {"<Event>": [{"matcher", "hooks": [...]}]}}`, and the ways people shorten it. */
-export function readClaudeShape(document: Document, root: Node, dialect: Dialect): Declared {
+export function* readClaudeShape(document: Document, root: Node, dialect: Dialect): Work<Declared> {
   if (root.type !== 'object') throw new Unreadable('The file must hold an object: {"hooks": {...}}.', root);
-  return { hooks: readEvents(document, eventProperties(document, root), dialect) };
+  return { hooks: yield* readEvents(document, eventProperties(document, root), dialect) };
 }
 
-function readEvents(document: Document, events: Property[], dialect: Dialect): Hook[] {
+function* readEvents(document: Document, events: Property[], dialect: Dialect): Work<Hook[]> {
   const seen = new Set<string>();
-  return events.flatMap(({ key, value }) => {
+  const hooks: Hook[][][] = [];
+  for (const { key, value } of events) {
     const event = readEventName(document, key, value);
-    if (event === undefined) return [];
-    if (seen.has(event))
+    if (event === undefined) continue;
+    if (!addIfNew(seen, event))
       document.tolerate(key, `"${event}" is listed twice, and only one list counts in plain JSON.`);
-    seen.add(event);
     if (value.type === 'object') document.tolerate(value, `"${event}" takes a list.`);
-    return itemsOf(value).flatMap((entry) => readEntry(document, event, key, entry, dialect));
-  });
+    hooks.push(yield* mapped(itemsOf(value), (entry) => readEntry(document, event, key, entry, dialect)));
+  }
+  return hooks.flat(2);
 }
 
 function eventProperties(document: Document, root: Node): Property[] {
@@ -111,18 +114,15 @@ function readEntry(
 }
 
 /** Reads the `hooks` of a plugin's manifest or marketplace entry: a path, inline hooks, or a list of either. */
-export function readManifest(document: Document, owner: Node, dialect: Dialect): Declared {
+export function* readManifest(document: Document, owner: Node, dialect: Dialect): Work<Declared> {
   const items = itemsOf(field(owner, 'hooks'));
-  const inline = (node: Node): Hook[] => {
-    if (node.type === 'object')
-      return readEvents(
-        document,
-        field(node, 'hooks') ? eventProperties(document, node) : eventsIn(node),
-        dialect,
-      );
-    document.drop(node, 'A plugin\'s "hooks" takes a path, or an object with a list for each event.');
-    return [];
-  };
+  const hooks: Hook[][] = [];
+  for (const node of items.filter(({ type }) => type !== 'string')) {
+    if (node.type !== 'object')
+      document.drop(node, 'A plugin\'s "hooks" takes a path, or an object with a list for each event.');
+    const events = field(node, 'hooks') ? eventProperties(document, node) : eventsIn(node);
+    hooks.push(yield* readEvents(document, events, dialect));
+  }
   const options = propertiesOf(field(owner, 'userConfig'));
   const defaults = options.flatMap(({ name, value }): [string, string][] => {
     const given = textsIn(value).get('default');
@@ -134,7 +134,7 @@ export function readManifest(document: Document, owner: Node, dialect: Dialect):
       startsOff: booleanOf(field(owner, 'defaultEnabled')) === false,
       defaults: options.length > 0 ? new Map(defaults) : undefined,
     },
-    hooks: items.filter(({ type }) => type !== 'string').flatMap(inline),
+    hooks: hooks.flat(),
     includes: items.filter(({ type }) => type === 'string').flatMap((node) => readPath(document, node) ?? []),
   };
 }

@@ -1,4 +1,5 @@
 import type { Node } from 'jsonc-parser';
+import type { Work } from '../../base/slices';
 import { kindOf } from '../events';
 import type { Hook } from '../hook';
 import { readClaudeShape } from './claude';
@@ -8,14 +9,15 @@ import { type Declared, type Dialect, readEventName, readHandler } from './handl
 const DIALECT: Dialect = { shell: 'default', timeoutUnitMs: 1 };
 
 /** Reads `hooks: [{event, matcher, if, command, timeout}]`, and the ways people shorten it. */
-export function readDynamoShape(document: Document, root: Node): Declared {
-  return { hooks: readHooks(document, root).map(withDynamoMeaning) };
+export function* readDynamoShape(document: Document, root: Node): Work<Declared> {
+  return { hooks: (yield* readHooks(document, root)).map(withDynamoMeaning) };
 }
 
-function readHooks(document: Document, root: Node): Hook[] {
+function* readHooks(document: Document, root: Node): Work<Hook[]> {
   const list = propertiesOf(root).find(({ name }) => /^hooks?$/i.test(name))?.value;
   const wrapped = list ?? root;
-  if (wrapped.type === 'object' && !isEntry(wrapped)) return readClaudeShape(document, root, DIALECT).hooks;
+  if (wrapped.type === 'object' && !isEntry(wrapped))
+    return (yield* readClaudeShape(document, root, DIALECT)).hooks;
   // Without the wrapper, the file may be about something else altogether.
   const entries = list || itemsOf(root).some(isEntry) ? itemsOf(wrapped) : [];
   return entries.flatMap((entry) => readEntry(document, entry) ?? []);

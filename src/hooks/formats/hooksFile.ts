@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { type Node, parseTree } from 'jsonc-parser';
 import type { FileContent } from '../../base/fileCache';
 import { decodeText } from '../../base/files';
+import { atOnce, type Work } from '../../base/slices';
 import { count } from '../../base/text';
 import { guardKindOf, type LostGuard, type Problem } from '../hook';
 import { MAX_FILE_BYTES, MAX_HOOKS_PER_FILE } from '../limits';
@@ -25,13 +26,17 @@ export interface HooksFile extends Declared {
 const MAX_PROBLEMS = 2000;
 
 export function readHooksFile(file: string, content: FileContent, format: Format): HooksFile {
+  return atOnce(readingOf(file, content, format));
+}
+
+export function* readingOf(file: string, content: FileContent, format: Format): Work<HooksFile> {
   if (format === 'stray') {
-    const meant = readHooksFile(file, content, 'hookline');
+    const meant = yield* readingOf(file, content, 'hookline');
     return { ...meant, format, readable: true, hooks: [], rules: [], problems: strayProblems(meant) };
   }
   try {
     const document = new Document(file, textOf(content), isClaudeCode(format));
-    return readHooksTree(document, format, FORMATS[format].tree);
+    return yield* readHooksTree(document, format, FORMATS[format].tree);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     const unread = unreadableFile(new Document(file, ''), format, error);
@@ -47,14 +52,15 @@ export function readHooksFile(file: string, content: FileContent, format: Format
 }
 
 /** Reads the hooks under the node that `rootOf` finds. */
-export function readHooksTree(
+export function* readHooksTree(
   document: Document,
   format: Format,
   rootOf: (document: Document) => Node | undefined,
-): HooksFile {
+): Work<HooksFile> {
   try {
     const root = rootOf(document);
-    const found = root ? parse(document, root, format) : { hooks: [], settings: {}, rules: [] };
+    yield;
+    const found = root ? yield* parse(document, root, format) : { hooks: [], settings: {}, rules: [] };
     return { document, format, readable: true, ...found, problems: document.problems.slice(0, MAX_PROBLEMS) };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
@@ -83,20 +89,20 @@ export function unreadableFile(document: Document, format: Format, fault: Unread
 function salvageGuards({ file, text }: Document, format: Format): LostGuard[] {
   try {
     const root = /onFailure/.test(text) ? parseTree(text) : undefined;
-    const { hooks } = root ? parse(new Document(file, text), root, format) : { hooks: [] };
+    const { hooks } = root ? atOnce(parse(new Document(file, text), root, format)) : { hooks: [] };
     return hooks.flatMap((hook) => (guardKindOf(hook) === 'block' ? [{ ...hook, mustRun: true }] : []));
   } catch {
     return [];
   }
 }
 
-function parse(
+function* parse(
   document: Document,
   root: Node,
   format: Format,
-): Declared & Pick<HooksFile, 'settings' | 'rules'> {
+): Work<Declared & Pick<HooksFile, 'settings' | 'rules'>> {
   const shell = isClaudeCode(format) && process.platform === 'win32' ? 'prefer-bash' : 'default';
-  const found = FORMATS[format].read(document, root, { shell, timeoutUnitMs: 1000 });
+  const found = yield* FORMATS[format].read(document, root, { shell, timeoutUnitMs: 1000 });
   const excess = found.hooks[MAX_HOOKS_PER_FILE];
   if (excess) {
     throw new Unreadable(

@@ -1,5 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import { toPosix } from '../../base/paths';
+import type { Work } from '../../base/slices';
 import { readClaudeShape, readManifest } from './claude';
 import type { Document } from './document';
 import { readDynamoShape } from './dynamo';
@@ -15,7 +16,7 @@ interface FileFormat {
   path: RegExp;
   /** The file's syntax tree, or undefined for an empty file. */
   tree: (document: Document) => Node | undefined;
-  read: (document: Document, root: Node, dialect: Dialect) => Declared;
+  read: (document: Document, root: Node, dialect: Dialect) => Work<Declared>;
   /** It also holds Claude Code's settings. */
   hasSettings?: boolean;
   /** It may hold `permissions.deny` and `permissions.ask`. */

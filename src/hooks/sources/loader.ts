@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { mainCheckoutOf } from '../../base/git';
 import { realPath } from '../../base/paths';
+import type { Work } from '../../base/slices';
 import { addIfNew, getOrAdd, uniqueBy } from '../../base/values';
 import type { Places } from '../places';
 import { type Group, type GroupFile, type Source, standsFor } from './group';
@@ -83,6 +84,11 @@ export class Loader {
         ? [this.reuse(group)]
         : [];
     });
+  }
+
+  *readAhead(folders: readonly string[]): Work {
+    for (const source of [...this.personalSources, ...folders.map(folderSource)])
+      yield* this.reader.readAhead(source);
   }
 
   forget(): void {

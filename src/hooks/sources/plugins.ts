@@ -2,6 +2,7 @@ import path from 'node:path';
 import { parseTree } from 'jsonc-parser';
 import { FileCache, type FileContent } from '../../base/fileCache';
 import { isInside, realPath } from '../../base/paths';
+import { atOnce } from '../../base/slices';
 import { uniqueBy } from '../../base/values';
 import { Document, field, itemsOf, propertiesOf, stringOf, Unreadable } from '../formats/document';
 import { type HooksFile, readHooksTree, textOf, unreadableFile } from '../formats/hooksFile';
@@ -217,7 +218,7 @@ export function readInstalls(content: FileContent, file: string): Installs {
         const declared = field(node, 'entryDeclarations');
         const entry =
           field(declared, 'hooks') &&
-          readHooksTree(new Document(file, document.text), 'manifest', () => declared);
+          atOnce(readHooksTree(new Document(file, document.text), 'manifest', () => declared));
         return [{ id, root: realPath(root), project: project && realPath(project), entry }];
       }),
     );

@@ -1,9 +1,12 @@
 import path from 'node:path';
 import { DirectoryCache, FileCache } from '../../base/fileCache';
+import { decodeText } from '../../base/files';
 import { realPath } from '../../base/paths';
+import { atOnce, shared, type Work } from '../../base/slices';
 import { getOrAdd, memoize } from '../../base/values';
 import { Document, Unreadable } from '../formats/document';
-import { type HooksFile, readHooksFile, unreadableFile } from '../formats/hooksFile';
+import { type HooksFile, readingOf, unreadableFile } from '../formats/hooksFile';
+import { parseAhead } from '../formats/parseAhead';
 import type { Format } from '../formats/table';
 import { MAX_FILE_BYTES } from '../limits';
 import type { GroupFile, Source, SourceDirectory } from './group';
@@ -17,9 +20,15 @@ export function realPathOfFile(file: GroupFile): string {
   return file.content ? realPathOf(file.content) : file.path;
 }
 
+/** Each is done at most once. `parse` only makes `read` quicker. */
+interface Reading {
+  parse: () => Work;
+  read: () => Work<HooksFile>;
+}
+
 /** Reads files as they are right now. An unchanged file gives the same content object. */
 export class Reader {
-  private readonly caches = new Map<Format, FileCache<HooksFile>>();
+  private readonly caches = new Map<Format, FileCache<Reading>>();
   private readonly directories = new DirectoryCache();
   private readonly faults = new Map<string, HooksFile>();
   private readonly paths = new Map<string, Map<string, string>>();
@@ -35,9 +44,18 @@ export class Reader {
 
   file(root: string, name: string, format: Format): GroupFile {
     const file = this.join(root, name);
-    const make = (): FileCache<HooksFile> =>
-      new FileCache(MAX_FILE_BYTES, (content, found) => readHooksFile(found, content, format));
-    return { name, path: file, format, content: getOrAdd(this.caches, format, make).get(file) };
+    const reading = this.readingOf(file, format);
+    return { name, path: file, format, content: reading && atOnce(reading.read()) };
+  }
+
+  /** Does in small pieces what the next call for the source's files would do in one. */
+  *readAhead(source: Source): Work {
+    for (const { name, format } of source.files) {
+      const reading = this.readingOf(this.join(source.path, name), format);
+      if (!reading) continue;
+      yield* reading.parse();
+      yield* reading.read();
+    }
   }
 
   /** Empty if the directory cannot be listed. */
@@ -56,6 +74,15 @@ export class Reader {
   forget(): void {
     this.caches.clear();
     this.directories.clear();
+  }
+
+  private readingOf(file: string, format: Format): Reading | undefined {
+    const make = (): FileCache<Reading> =>
+      new FileCache(MAX_FILE_BYTES, (content, found) => ({
+        parse: shared(() => parseAhead(content.kind === 'read' ? decodeText(content.bytes) : '')),
+        read: shared(() => readingOf(found, content, format)),
+      }));
+    return getOrAdd(this.caches, format, make).get(file);
   }
 
   private filesIn(root: string, { name, pattern, format }: SourceDirectory): GroupFile[] {

@@ -146,6 +146,7 @@ export class CodeWatch {
       if (script.guessed) yield* scan.addMentions([{ names: [script.path], runs: true }]);
       else scan.expect(script.path);
     }
+    yield;
     yield* scan.addMentions(namedIn(sourceOf(hook), surroundings));
     for (const pattern of hook.watch ?? []) {
       const { base, glob } = picomatch.scan(pattern);
