@@ -32,7 +32,8 @@ async function save(window) {
 }
 
 describe('the chat and open files', () => {
-  const editor = useEditor();
+  // Newer editors save every file when a prompt is sent.
+  const editor = useEditor({ settings: { 'chat.saveBeforeSend': false } });
   afterEach(() => write(editor.home, OWN_FILE, ''));
 
   it('reads unsaved text, and changes the file only once it is saved', async () => {

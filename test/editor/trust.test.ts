@@ -100,6 +100,8 @@ describe('trust in the editor', () => {
     const window = await editor.open(folder.dir);
     await trustFolder(window);
     folder.write('guard.sh', '#!/bin/sh\ntouch swapped\n');
+    await window.clickInNotification('hook script changed', 'Review');
+    await window.webview().locator('.review').waitFor();
 
     await window.send('one', [toolCall('Bash', { command: 'touch ran' })]);
     await window.responseShows('because guard.sh has content that you have not approved');
@@ -107,7 +109,6 @@ describe('trust in the editor', () => {
     await window.turnEnded();
     assert.deepEqual([folder.has('swapped'), folder.has('ran')], [false, false]);
 
-    await window.clickInNotification('hook script changed', 'Review');
     assert.match(await window.webview().locator('.diff-line.added').innerText(), /touch swapped/);
     await window.webview().getByRole('button', { name: 'Approve' }).click();
     await window.webview().locator('.review').waitFor({ state: 'detached' });

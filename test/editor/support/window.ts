@@ -163,7 +163,8 @@ export class EditorWindow extends Workbench {
   async showsCancelled(step: string) {
     const text = `${step} · cancelled`;
     const isShown = async () =>
-      (await this.lastResponse()).includes(text) || (await this.notifications(text).count()) > 0;
+      (await this.lastResponse()).includes(text) ||
+      (await this.notifications(text.replaceAll('](', '] (')).count()) > 0;
     await eventually(isShown, text, TIMEOUT_MS);
   }
 
