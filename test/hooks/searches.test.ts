@@ -20,6 +20,8 @@ describe('a shell search through a folder with a denied file', () => {
         'grep -r BEGIN *',
       ],
       'grep -r KEY --exclude-dir=project .',
+      ...['grep -d recurse KEY .', 'grep --directories=recurse KEY', 'grep --dereference-recursive KEY .'],
+      'cd src && git grep KEY -- ../app ":(icase)a"',
       ...['rg -. KEY', 'cd src && grep -r BEGIN ../ap*', 'cd src && git grep KEY ..'],
       ...['grep -r "API_\\(ID\\|KEY\\)" .', 'grep -r "KE\\+Y" .', 'grep -rE "none|KEY" .', 'grep -rF key= .'],
       ...['git grep KEY', 'git grep -n -e KEY HEAD', 'git -C app grep -F KEY', 'git grep --max-depth 3 KEY'],
@@ -33,7 +35,7 @@ describe('a shell search through a folder with a denied file', () => {
         'grep -r KEY --exclude=".env*" .',
         'grep -r KEY --exclude-dir={app,b} .',
       ],
-      ...['rg BEGIN -g "!*.pem"', 'grep -r locked .'],
+      ...['rg BEGIN -g "!*.pem"', 'grep -r locked .', 'grep -d skip KEY .'],
       ...['grep -r BEGIN src/*', 'grep -rn "useState(" .', 'grep -rF "a[" .', 'grep -r "none|KEY" .'],
       ...['git grep nothing', 'git grep -l KEY', 'git grep --name-only KEY', 'git -C src grep KEY'],
       ...[
@@ -69,6 +71,10 @@ describe('git grep above a denied file that git ignores', () => {
     ['ask', 'git grep --untracked --no-exclude-standard KEY'],
     ['ask', 'git grep KEY', 'add -f .env'],
     ['ask', 'git grep KEY', 'add -f -N .env'],
+    ['ask', 'cd src && git grep KEY -- :/', 'add -f .env'],
+    ['ask', 'git -C src grep KEY -- ":(top,icase).ENV"', 'add -f .env'],
+    ['proceed', 'cd src && git grep KEY -- :/'],
+    ['proceed', 'cd src && git grep KEY', 'add -f .env'],
   ])
     it(`gives ${decision} for ${[...setup, line].join(', then ')}`, async () => {
       const world = createWorld();
@@ -76,6 +82,7 @@ describe('git grep above a denied file that git ignores', () => {
       for (const [file, text] of Object.entries({
         '.env': 'KEY=1',
         'sample.env': 'KEY=',
+        'src/a.ts': 'KEY',
         '.gitignore': '.env',
       }))
         world.write(file, text);

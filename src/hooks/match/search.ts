@@ -5,7 +5,7 @@ import picomatch from 'picomatch';
 import type { ToolInput } from '../../api';
 import { readContent } from '../../base/fileCache';
 import { decodeText } from '../../base/files';
-import { isIgnoredByGit, isTrackedByGit } from '../../base/git';
+import { gitRootOf, isIgnoredByGit, isTrackedByGit } from '../../base/git';
 import { withinTimeLimit } from '../../base/timeLimit';
 import { uniqueBy } from '../../base/values';
 import { isInstalled } from '../code/kinds';
@@ -22,6 +22,7 @@ const MAX_ROOTS = 16;
 const PRINTS_NO_LINES =
   '-l -c -q --files --files-with-matches --files-without-match --name-only --count --quiet';
 const EXCLUDING_PATHSPEC = /^:(?:[!^]|\(exclude\))/;
+const TOP_PATHSPEC = /^:(?:\/|\([^)]*\btop\b)/;
 
 /** A search through whole folders that prints the lines that it finds. */
 export interface Search {
@@ -51,7 +52,7 @@ export function grepSearch({ pattern, glob, output_mode }: ToolInput, root: stri
 export function shellSearch(step: Step): Search[] {
   const grep = gitGrepIn(step) ?? step;
   const { searches, textUnless, globs } = grep.program;
-  const isRecursive = searches === 'if told' ? hasOption(grep, '-r -R --recursive') : searches !== undefined;
+  const isRecursive = searches === 'if told' ? isToldToRecurse(grep) : searches !== undefined;
   if (!isRecursive || hasOption(grep, PRINTS_NO_LINES)) return [];
   const values = (options?: string): string[] =>
     optionValues(grep, options).map(({ value }) => value.replaceAll(WILD, ''));
@@ -79,6 +80,13 @@ export function shellSearch(step: Step): Search[] {
     }));
 }
 
+function isToldToRecurse(grep: Invocation): boolean {
+  return (
+    hasOption(grep, '-r -R --recursive --dereference-recursive') ||
+    optionValues(grep, '-d --directories').some(({ value }) => value.startsWith('rec'))
+  );
+}
+
 type Place = Pick<Search, 'root' | 'skips'>;
 
 /** The path up to the folder in which its first wildcard stands. */
@@ -96,7 +104,9 @@ function placesInRepository(grep: Invocation, folder: string, operands: string[]
   const included = specs.filter((spec) => !EXCLUDING_PATHSPEC.test(spec));
   const paths = included.filter((spec) => spec.includes('*') || existsSync(path.resolve(folder, spec)));
   // Any other magic, as in `:(icase)a`, may pick any file.
-  const wanted = paths.length === 0 || included.some((spec) => spec.startsWith(':')) ? ['.'] : paths;
+  const all = included.some((spec) => TOP_PATHSPEC.test(spec)) ? (gitRootOf(folder) ?? '.') : '.';
+  const wanted =
+    paths.length === 0 || included.some((spec) => spec.startsWith(':')) ? [all, ...paths] : paths;
   const seesIgnored =
     hasOption(grep, '--no-exclude-standard') ||
     (hasOption(grep, '--no-index') && !hasOption(grep, '--exclude-standard'));

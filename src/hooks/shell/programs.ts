@@ -203,6 +203,7 @@ const PROGRAMS: Record<string, Program> = {
     searches: 'if told',
   },
   '[gz]?grep git-grep': { syntax: 'basic' },
+  '[efgz]?grep': { valued: `${SEARCH_VALUES} -d -D --directories --devices` },
   fgrep: { syntax: 'fixed' },
   'git-grep': { searches: 'repository', valued: `${SEARCH_VALUES} --max-depth --threads` },
   'rg ag': { searches: 'always' },
