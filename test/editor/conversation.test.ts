@@ -116,6 +116,20 @@ describe('the conversation', () => {
     await window.screenshot('folded steps');
   });
 
+  it('leaves a failed guard in sight when the turn is cancelled', async () => {
+    const guard = { matcher: 'Glob', command: 'echo broken >&2; exit 1' };
+    const folder = project({ [CLAUDE_FILE]: hooksFile('PreToolUse', guard) });
+    const window = await editor.open(folder.dir);
+    await window.clickInNotification('Trust the hook', 'Not now');
+    await window.chat('/access full');
+    await window.send('look', [LOOK, toolCall('Bash', { command: 'touch started; sleep 60' })]);
+    await eventually(() => folder.has('started'));
+    await window.cancelChat({ unfold: false });
+    await window.page.waitForTimeout(1000);
+    const toasts = await window.notifications().allInnerTexts();
+    assert.match([await window.visibleResponse(), ...toasts].join('\n'), /Hook failed:.*broken/);
+  });
+
   it('sends thinking back, retries what may pass, and names a quota', async () => {
     const window = await editor.open(project().dir);
     const text = await window.chat('look', [

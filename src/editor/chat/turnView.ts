@@ -5,7 +5,7 @@ import { count, cut } from '../../base/text';
 import { addIfNew, uniqueBy } from '../../base/values';
 import type { HookQuestion } from '../../engine/session';
 import { noticeLabel, noticeText, stepOf } from '../../status/notices';
-import { inform, OWN_AGENT } from '../messages';
+import { inform, OWN_AGENT, showNotice } from '../messages';
 import type { Buttons } from './buttons';
 import { code, codeBlock, codeLines, plain, quote } from './markdown';
 
@@ -23,6 +23,7 @@ const STEP_ENDINGS = {
 interface Alert {
   markdown: string;
   buttons: vscode.Command[];
+  notice?: Notice;
 }
 
 /** One response in the chat. */
@@ -55,8 +56,8 @@ export class TurnView implements AgentUi {
     this.stream.markdown(part);
   }
 
-  alert(markdown: string, buttons: vscode.Command[] = []): void {
-    this.alerts.push({ markdown, buttons });
+  alert(markdown: string, buttons: vscode.Command[] = [], notice?: Notice): void {
+    this.alerts.push({ markdown, buttons, notice });
     this.say(markdown);
     this.showButtons(buttons);
   }
@@ -90,7 +91,7 @@ export class TurnView implements AgentUi {
   notice(notice: Notice): void {
     if (notice.kind === 'reminder') this.say(quote(noticeMarkdown(notice)));
     // A question shows its reasons itself.
-    else if (notice.kind !== 'ask') this.alert(quote(noticeMarkdown(notice)));
+    else if (notice.kind !== 'ask') this.alert(quote(noticeMarkdown(notice)), [], notice);
   }
 
   fullAccessEnded(why: string): void {
@@ -124,6 +125,11 @@ export class TurnView implements AgentUi {
   private repeatAlerts(): void {
     const folded = uniqueBy(this.alerts.slice(0, this.alertsInSteps), ({ markdown }) => markdown);
     if (folded.length === 0) return;
+    // A cancelled response takes no more text, and is folded all the same.
+    if (this.signal.aborted) {
+      for (const { notice } of folded) if (notice) showNotice(notice, OWN_AGENT);
+      return;
+    }
     // Text after a button would fold these too, so only the last that has buttons gets them back.
     const last = folded.findLast(({ buttons }) => buttons.length > 0);
     this.say('*From the steps above:*');

@@ -197,14 +197,14 @@ export class EditorWindow extends Workbench {
     return this.response.locator('> .value').locator('a', { hasText: exactly(label) });
   }
 
-  async cancelChat() {
+  async cancelChat({ unfold = true } = {}) {
     // Cancel only shows while the input is empty, and a sticky participant leaves its name there.
     await this.clearInput();
     await this.chatView
       .locator('.chat-execute-toolbar')
       .getByRole('button', { name: /^Cancel/ })
       .click();
-    await this.turnEnded();
+    await this.turnEnded({ unfold });
   }
 
   async newChat() {
