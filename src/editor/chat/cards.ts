@@ -38,6 +38,7 @@ export function showFullAccessCard(
   view.alert(
     [`**${title}**`, hooks.map((hook) => `- ${code(hookLine(hook))}`).join('\n'), ...note].join('\n\n'),
     buttons,
+    { kind: 'warning', text: `${title}.` },
   );
 }
 

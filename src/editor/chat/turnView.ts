@@ -23,6 +23,7 @@ const STEP_ENDINGS = {
 interface Alert {
   markdown: string;
   buttons: vscode.Command[];
+  /** Stands in for it after a cancel. */
   notice?: Notice;
 }
 
@@ -97,6 +98,8 @@ export class TurnView implements AgentUi {
   fullAccessEnded(why: string): void {
     this.alert(
       `**Full access has ended.** ${plain(why)} This chat is in Ask mode; ${code('/access')} changes that.`,
+      [],
+      { kind: 'warning', text: `Full access has ended. ${why}` },
     );
   }
 
