@@ -43,6 +43,23 @@ export function remove(text: string, item: Node): string {
   return strandedComma === undefined ? result : splice(result, strandedComma, strandedComma + 1);
 }
 
+/** Removes `outer`, which holds little but `inner`. The comments around `inner` take its place. */
+export function removeAround(text: string, outer: Node, inner: Node): string {
+  const scanner = createScanner(text);
+  let kept = '';
+  for (scanner.setPosition(outer.offset); scanner.getPosition() < endOf(outer);) {
+    scanner.scan();
+    const at = scanner.getTokenOffset();
+    if (at === inner.offset) scanner.setPosition(endOf(inner));
+    else if (text[at] === '/')
+      kept += text.slice(at, scanner.getPosition()).trimEnd() + eolOf(text) + indentAt(text, outer.offset);
+  }
+  return remove(splice(text, outer.offset, outer.offset, kept), {
+    ...outer,
+    offset: outer.offset + kept.length,
+  });
+}
+
 export function replace(text: string, node: Node, value: unknown): string {
   return splice(text, node.offset, endOf(node), JSON.stringify(value));
 }

@@ -1,9 +1,17 @@
 // Each edit takes the text of a JSON hooks file and gives the new text, with comments and layout kept.
-import { findNodeAtOffset, parseTree, type Node } from 'jsonc-parser';
+import { findNodeAtOffset, type Node, parseTree } from 'jsonc-parser';
+import {
+  append,
+  move,
+  removeAround,
+  replace,
+  setProperty,
+  splitBefore,
+  wrapInList,
+} from '../base/jsonSplice';
 import { canonicalEvent } from './events';
-import type { Hook } from './hook';
 import { propertiesOf } from './formats/document';
-import { append, move, remove, replace, setProperty, splitBefore, wrapInList } from '../base/jsonSplice';
+import type { Hook } from './hook';
 
 /** A hook as it is written. In a change, a field that is present and undefined is removed. */
 export interface HookFields {
@@ -36,7 +44,7 @@ function addEntry(text: string, event: string, entry: unknown): string {
 export function removeHook(text: string, hook: Hook): string {
   const entry = entryOf(hook);
   const item = isAlone(hook) ? entry : hook.nodes.handler;
-  return remove(text, item.parent?.type === 'property' ? item.parent : item);
+  return removeAround(text, item.parent?.type === 'property' ? item.parent : item, hook.nodes.handler);
 }
 
 /** The hook keeps its comments, and its place unless it goes to another event's list. */

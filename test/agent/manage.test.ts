@@ -84,13 +84,20 @@ describe('editing a hooks file', () => {
           assert.deepEqual([read(text).problems, outline(text).sort()], [[], expected.sort()], text);
         }
         assert.equal(text.split('note').length, start.split('note').length);
-        // What is written inside a group goes with its last hook.
-        if (steps.every(([action]) => action !== 'remove'))
-          assert.equal(text.split('inner').length, start.split('inner').length);
+        assert.equal(text.split('inner').length, start.split('inner').length);
         if (start.includes('\r\n')) assert.doesNotMatch(text, /[^\r]\n/);
       },
     );
     fc.assert(property, { seed: 7, numRuns: 1500 });
+  });
+
+  it("keeps the comments around a group's last hook when the group goes", () => {
+    const group = '{"hooks": [\n/* above */\n{/* inside */ "command": "a // b"}, // beside\n]}';
+    const text = `{"hooks": {"Stop": [\n\t${group}\n]}}`;
+    assert.equal(
+      removeHook(text, read(text).hooks[0]),
+      '{"hooks": {"Stop": [\n\t/* above */\n\t// beside\n]}}',
+    );
   });
 
   it('leaves the comment beside a removed hook at its indent', () => {
