@@ -4,9 +4,10 @@ import { DIFF_TIME_MS, hunksBetween } from '../base/diff';
 import { decodeText } from '../base/files';
 import { visibleLine, visibleText } from '../base/text';
 import { signatureOf } from '../hooks/hook';
+import { MAX_FILE_BYTES } from '../hooks/limits';
 import { MASK } from '../hooks/redact';
 import type { CheckedScript } from '../trust/code/approved';
-import { MISSING } from '../trust/code/disk';
+import { LARGE, MISSING, UNREADABLE } from '../trust/code/disk';
 import { bytesOf } from '../trust/code/watch';
 import type { Decisions } from '../trust/decisions';
 import { grantOf } from '../trust/fingerprint';
@@ -98,8 +99,8 @@ export async function scriptChange(
   const bytes = bytesOf(script);
   if (now === MISSING && !before)
     return note(state === 'deleted' ? 'This file has been deleted.' : 'This file does not exist.');
-  if (now !== MISSING && (!bytes || decodeText(bytes).includes('\0')))
-    return note('This file is binary, too large or unreadable, or has changed again, so it cannot be shown.');
+  if (now !== MISSING && !bytes) return note(`This file cannot be shown: ${whyUnread(now)}.`);
+  if (bytes && decodeText(bytes).includes('\0')) return note('This file cannot be shown: it is binary.');
 
   const text = decodeText(bytes ?? Buffer.alloc(0));
   if (before) {
@@ -118,6 +119,11 @@ export async function scriptChange(
             .map(visibleText),
         );
   return { name, lines: [...linesOf('gap', lost), ...whole] };
+}
+
+function whyUnread(hash: string): string {
+  if (hash.startsWith(LARGE)) return `it is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB. Open it to read it`;
+  return hash === UNREADABLE ? 'it cannot be read' : 'it has changed again';
 }
 
 function diffText(before: string, now: string): DiffLine[] {

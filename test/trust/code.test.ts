@@ -29,6 +29,14 @@ async function trusted(files = {}, ...handlers) {
 }
 
 describe('watched code', () => {
+  it('says why a script cannot be shown', async () => {
+    const world = await trusted();
+    world.write('.claude/hooks/a.sh', `#${'x'.repeat(3e6)}`);
+    const [script] = world.review().scripts;
+    const { lines } = await scriptChange(script, world.store.current(), world.approvals.blobs);
+    assert.match(lines[0].text, /larger than 2 MiB/);
+  });
+
   for (const [how, script] of [
     ['in a thread of its own', path.join(ROOT, 'dist/mentions.js')],
     ['itself, if that thread cannot start', path.join(ROOT, 'dist/missing.js')],

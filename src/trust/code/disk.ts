@@ -9,6 +9,8 @@ import { MAX_FILE_BYTES } from '../../hooks/limits';
 
 export const MISSING = 'missing';
 export const UNREADABLE = 'unreadable';
+/** Starts what stands for the hash of a file that is too large to read. */
+export const LARGE = 'large:';
 export const FOLDER = 'folder';
 
 /** The change time cannot be put back, unlike the modification time. */
@@ -105,7 +107,7 @@ export function contentOf(file: string): { hash: string; bytes?: Buffer } {
   if (!content) return { hash: MISSING };
   if (content.kind === 'read') return { hash: hash(content.bytes), bytes: content.bytes };
   // Hashing a large program would stall the editor. Any write to it moves its change time.
-  return { hash: content.kind === 'too-large' ? `large:${hash(content.stamp)}` : UNREADABLE };
+  return { hash: content.kind === 'too-large' ? LARGE + hash(content.stamp) : UNREADABLE };
 }
 
 export function statsOf(file: string): Stats | undefined {
