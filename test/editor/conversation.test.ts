@@ -130,6 +130,33 @@ describe('the conversation', () => {
     assert.match([await window.visibleResponse(), ...toasts].join('\n'), /Hook failed:.*broken/);
   });
 
+  it('leaves a failed edit and open trust questions in sight, and repeats none that is answered', async () => {
+    const folder = project({ '.git/HEAD': '', 'pkg/a.txt': 'one' });
+    const window = await editor.open(`${folder.dir}/pkg`);
+    await window.chat('hello');
+    for (const dir of ['.', 'pkg'])
+      folder.write(`${dir}/${CLAUDE_FILE}`, hooksFile('SessionEnd', `: ${dir}`));
+    const visibleAfter = async () => {
+      await window.turnEnded({ unfold: false });
+      await window.page.waitForTimeout(1000);
+      return window.visibleResponse();
+    };
+    await window.send('edit', [
+      toolCall('Edit', { file_path: 'a.txt', old_string: 'two', new_string: '' }),
+      LOOK,
+    ]);
+    const text = await visibleAfter();
+    await window.screenshot('two folded cards');
+    assert.match(text, /Edit a\.txt · failed/);
+    assert.equal(text.match(/^Trust(: \w+)?$/gm).length, 2);
+
+    folder.write(CLAUDE_FILE, hooksFile('SessionEnd', ': changed'));
+    await window.send('write', [WRITE, LOOK]);
+    await window.clickInChat('Trust');
+    await window.clickInChat('Refuse');
+    assert.doesNotMatch(await visibleAfter(), /From the steps above[^]*Trust the hook/);
+  });
+
   it('sends thinking back, retries what may pass, and names a quota', async () => {
     const window = await editor.open(project().dir);
     const text = await window.chat('look', [

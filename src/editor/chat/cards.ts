@@ -5,6 +5,7 @@ import { hookLine } from '../../hooks/describe';
 import { hooksOf } from '../../hooks/sources/group';
 import { MAX_LINES, trustQuestion } from '../../status/trustQuestion';
 import { type Review, someNames } from '../../trust/review';
+import { labelText } from '../picker';
 import { answersTo, type TrustFlow } from '../trust/trustFlow';
 import { code, codeBlock, plain } from './markdown';
 import type { TurnView } from './turnView';
@@ -20,7 +21,13 @@ export function showTrustCard(view: TurnView, review: Review, flow: TrustFlow, w
     command: 'hookline.answerTrust',
     arguments: [answer, shown],
   }));
-  if (!waits) return view.alert(card, buttons);
+  if (!waits)
+    return view.alert({
+      markdown: card,
+      buttons,
+      subject: labelText(review.group.title),
+      isSettled: () => flow.isSettled(review),
+    });
   view.say(card);
   view.showButtons(buttons);
 }
@@ -30,16 +37,21 @@ export function showFullAccessCard(
   view: TurnView,
   { group, trust, scripts }: Review,
   buttons: vscode.Command[],
+  isSettled: () => boolean,
 ): void {
   const hooks = hooksOf(group).map(({ hook }) => hook);
   const title = `Full access: ${count(hooks.length, 'project hook')} ${hooks.length === 1 ? 'runs' : 'run'} in this session`;
   const changed = trust === 'untrusted' ? [] : scripts.filter(({ approved }) => !approved);
   const note = changed.length > 0 ? [plain(`Changed since you approved: ${someNames(changed)}.`)] : [];
-  view.alert(
-    [`**${title}**`, hooks.map((hook) => `- ${code(hookLine(hook))}`).join('\n'), ...note].join('\n\n'),
+  view.alert({
+    markdown: [`**${title}**`, hooks.map((hook) => `- ${code(hookLine(hook))}`).join('\n'), ...note].join(
+      '\n\n',
+    ),
     buttons,
-    { kind: 'warning', text: `${title}.` },
-  );
+    subject: 'Full access',
+    notice: { kind: 'warning', text: `${title}.` },
+    isSettled,
+  });
 }
 
 /** Shows a change to a hooks file for approval. Gives undefined for a refusal. */

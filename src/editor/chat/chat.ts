@@ -171,7 +171,7 @@ export class Chat {
       return;
     if (!view || this.acknowledged === review.fingerprint || !view.isFirstMention(review.fingerprint)) return;
     const { buttons, answer } = this.services.buttons.offer(['Got it'], this.lifetime.signal);
-    showFullAccessCard(view, review, buttons);
+    showFullAccessCard(view, review, buttons, () => this.acknowledged === review.fingerprint);
     this.listed.add(review.fingerprint);
     void answer.then(() => (this.acknowledged = review.fingerprint));
   }

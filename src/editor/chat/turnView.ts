@@ -4,6 +4,7 @@ import type { Notice } from '../../api';
 import { count, cut } from '../../base/text';
 import { addIfNew, uniqueBy } from '../../base/values';
 import type { HookQuestion } from '../../engine/session';
+import { EDIT_TOOLS } from '../../hooks/match/call';
 import { noticeLabel, noticeText, stepOf } from '../../status/notices';
 import { inform, OWN_AGENT, showNotice } from '../messages';
 import type { Buttons } from './buttons';
@@ -22,9 +23,13 @@ const STEP_ENDINGS = {
 /** What the user must still see once the response has ended. */
 interface Alert {
   markdown: string;
-  buttons: vscode.Command[];
+  buttons?: vscode.Command[];
+  /** Tells its buttons from another alert's. */
+  subject?: string;
   /** Stands in for it after a cancel. */
   notice?: Notice;
+  /** Whether it has been dealt with since. */
+  isSettled?: () => boolean;
 }
 
 /** One response in the chat. */
@@ -37,6 +42,8 @@ export class TurnView implements AgentUi {
   private readonly alerts: Alert[] = [];
   /** How many of the alerts come before the last progress line or button. */
   private alertsInSteps = 0;
+  /** How the latest change of each file ended. */
+  private readonly edits = new Map<string, Step['end']>();
   private readonly mentioned = new Set<string>();
 
   constructor(
@@ -57,10 +64,10 @@ export class TurnView implements AgentUi {
     this.stream.markdown(part);
   }
 
-  alert(markdown: string, buttons: vscode.Command[] = [], notice?: Notice): void {
-    this.alerts.push({ markdown, buttons, notice });
-    this.say(markdown);
-    this.showButtons(buttons);
+  alert(alert: Alert): void {
+    this.alerts.push(alert);
+    this.say(alert.markdown);
+    this.showButtons(alert.buttons ?? []);
   }
 
   showButtons(buttons: vscode.Command[]): void {
@@ -79,10 +86,15 @@ export class TurnView implements AgentUi {
     const why = end === 'failed' || end === 'refused' ? `: ${plain(reason)}` : '';
     const ending = end === 'ran' ? '' : ` · ${STEP_ENDINGS[end]}`;
     const line = `**${plain(tool)}** ${summary && code(summary)}${ending}${why}`;
-    if (!this.signal.aborted) return this.say(line);
-    this.lateStep = line;
-    // Newer editors drop that too, and call the response completed.
-    if (foldsSteps() !== undefined) inform(`${OWN_AGENT}: ${tool} ${summary}${ending}`);
+    const isEdit = EDIT_TOOLS.includes(tool);
+    if (isEdit) this.edits.set(summary, end);
+    if (this.signal.aborted) {
+      this.lateStep = line;
+      // Newer editors drop that too, and call the response completed.
+      if (foldsSteps() !== undefined) inform(`${OWN_AGENT}: ${tool} ${summary}${ending}`);
+    } else if (isEdit && end === 'failed')
+      this.alert({ markdown: line, isSettled: () => this.edits.get(summary) === 'ran' });
+    else this.say(line);
   }
 
   note(text: string): void {
@@ -92,15 +104,14 @@ export class TurnView implements AgentUi {
   notice(notice: Notice): void {
     if (notice.kind === 'reminder') this.say(quote(noticeMarkdown(notice)));
     // A question shows its reasons itself.
-    else if (notice.kind !== 'ask') this.alert(quote(noticeMarkdown(notice)), [], notice);
+    else if (notice.kind !== 'ask') this.alert({ markdown: quote(noticeMarkdown(notice)), notice });
   }
 
   fullAccessEnded(why: string): void {
-    this.alert(
-      `**Full access has ended.** ${plain(why)} This chat is in Ask mode; ${code('/access')} changes that.`,
-      [],
-      { kind: 'warning', text: `Full access has ended. ${why}` },
-    );
+    this.alert({
+      markdown: `**Full access has ended.** ${plain(why)} This chat is in Ask mode; ${code('/access')} changes that.`,
+      notice: { kind: 'warning', text: `Full access has ended. ${why}` },
+    });
   }
 
   isFirstMention(topic: string): boolean {
@@ -126,19 +137,23 @@ export class TurnView implements AgentUi {
   }
 
   private repeatAlerts(): void {
-    const folded = uniqueBy(this.alerts.slice(0, this.alertsInSteps), ({ markdown }) => markdown);
+    const open = this.alerts.slice(0, this.alertsInSteps).filter(({ isSettled }) => !isSettled?.());
+    const folded = uniqueBy(open, ({ markdown }) => markdown);
     if (folded.length === 0) return;
     // A cancelled response takes no more text, and is folded all the same.
     if (this.signal.aborted) {
       for (const { notice } of folded) if (notice) showNotice(notice, OWN_AGENT);
       return;
     }
-    // Text after a button would fold these too, so only the last that has buttons gets them back.
-    const last = folded.findLast(({ buttons }) => buttons.length > 0);
+    // Text after a button would fold these too, so all the buttons come last.
+    const cards = folded.filter(({ buttons }) => buttons?.length);
     this.say('*From the steps above:*');
-    for (const { markdown } of [...folded.filter((alert) => alert !== last), ...(last ? [last] : [])])
+    for (const { markdown } of [...folded.filter((alert) => !cards.includes(alert)), ...cards])
       this.say(markdown);
-    this.showButtons(last?.buttons ?? []);
+    for (const { buttons = [], subject } of cards)
+      this.showButtons(
+        buttons.map((one) => (cards.length > 1 ? { ...one, title: `${one.title}: ${subject}` } : one)),
+      );
   }
 
   async ask({ title, detail, code: shown, always }: Question, signal: AbortSignal): Promise<Answer> {

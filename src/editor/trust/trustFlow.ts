@@ -72,12 +72,16 @@ export class TrustFlow {
     return runHooks && vscode.workspace.isTrusted && awaitsApproval(review) && !postponed;
   }
 
-  /** Resolves once the question is answered, on any surface, or is out of date. */
-  settled({ group, ticket }: Review, signal: AbortSignal): Promise<void> {
+  /** Whether the question has been answered, on any surface, or is out of date. */
+  isSettled({ group, ticket }: Review): boolean {
+    const now = this.services.catalog.review(group.key);
+    return now?.ticket !== ticket || !this.isOpen(now);
+  }
+
+  settled(review: Review, signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       const check = (): void => {
-        const now = this.services.catalog.review(group.key);
-        if (!signal.aborted && now?.ticket === ticket && this.isOpen(now)) return;
+        if (!signal.aborted && !this.isSettled(review)) return;
         listeners.dispose();
         signal.removeEventListener('abort', check);
         resolve();
@@ -139,8 +143,14 @@ export function registerTrustCommands({ catalog }: Services, flow: TrustFlow): v
       if (group && (await flow.revoke(group.key))) inform(`Stopped trusting ${group.title} (${group.path}).`);
     }),
     vscode.commands.registerCommand('hookline.resetTrustData', () => flow.reset()),
-    vscode.commands.registerCommand('hookline.answerTrust', (answer: TrustAnswer, shown: Shown) =>
-      flow.answer(answer, shown),
-    ),
+    vscode.commands.registerCommand('hookline.answerTrust', async (answer: TrustAnswer, shown: Shown) => {
+      const now = catalog.review(shown.groupKey);
+      // A card keeps its buttons, and a late "Not now" must not pass for a refusal.
+      if (answer === 'Not now' && now && !awaitsApproval(now))
+        inform(
+          `The hooks in ${now.group.title} are trusted by now. "Hookline: Stop Trusting Hooks" ends that.`,
+        );
+      await flow.answer(answer, shown);
+    }),
   );
 }
