@@ -37,12 +37,15 @@ export function endTree(tree: Tree): Promise<void> {
 
 async function endByScanning(tree: Tree): Promise<void> {
   const members = linuxMembers(tree.pid, tree.mark);
-  for (const pid of members()) send(pid, 'SIGTERM');
+  const first = members();
+  // At one stroke, or a shell whose command ended first would go on to its next one.
+  send(-tree.pid, 'SIGTERM');
+  for (const { pid, group } of first) if (group !== tree.pid) send(pid, 'SIGTERM');
   await waitUntil(() => members().length === 0, TERM_GRACE_MS);
   await waitUntil(() => {
     // The group goes at one stroke, which catches a process that forks faster than a scan.
     send(-tree.pid, 'SIGKILL');
-    return members().filter((pid) => send(pid, 'SIGKILL')).length === 0;
+    return members().filter(({ pid }) => send(pid, 'SIGKILL')).length === 0;
   }, KILL_PATIENCE_MS);
 }
 
@@ -84,6 +87,7 @@ async function waitUntil(done: () => boolean, limitMs: number): Promise<boolean>
 interface Process {
   pid: number;
   parent: number;
+  group: number;
   session: number;
   startTime: number;
 }
@@ -92,7 +96,7 @@ interface Process {
  * Returns a function that lists the living processes of a tree: those in the leader's session, those with
  * the mark, and their descendants. It remembers them, since ending a parent cuts the link to its children.
  */
-function linuxMembers(leader: number, mark: string): () => number[] {
+function linuxMembers(leader: number, mark: string): () => Process[] {
   const startTimes = new Map<number, number>();
   const ownStart = Math.min(...[process.pid, leader].map((pid) => readProcess(pid)?.startTime ?? Infinity));
   const belongs = ({ pid, session, startTime }: Process): boolean =>
@@ -106,13 +110,13 @@ function linuxMembers(leader: number, mark: string): () => number[] {
       startTimes.set(member.pid, member.startTime);
       for (const child of candidates) if (child.parent === member.pid) members.add(child);
     }
-    return [...members].map(({ pid }) => pid);
+    return [...members];
   };
 }
 
 /** On Linux: whether a process of the tree is reading a pipe, and is no background job. A shell makes those ignore SIGINT. */
 export function hasPipeReader({ pid: leader, mark }: Tree): boolean {
-  return linuxMembers(leader, mark)().some((pid) => {
+  return linuxMembers(leader, mark)().some(({ pid }) => {
     const ignored = /^SigIgn:\s*\w*(\w)$/m.exec(readProc(pid, 'status'))?.[1] ?? '0';
     return (
       !(Number.parseInt(ignored, 16) & SIGINT_BIT) && linkTarget(`/proc/${pid}/fd/0`)?.startsWith('pipe:')
@@ -132,7 +136,8 @@ export function readProcess(pid: number): Process | undefined {
   // The fields follow the program's name, which may itself hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   if (!stat || fields[0] === 'Z') return undefined;
-  return { pid, parent: Number(fields[1]), session: Number(fields[3]), startTime: Number(fields[19]) };
+  const field = (index: number): number => Number(fields[index]);
+  return { pid, parent: field(1), group: field(2), session: field(3), startTime: field(19) };
 }
 
 /** Empty if the process is gone or is another user's. */
