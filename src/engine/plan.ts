@@ -2,6 +2,7 @@
 // It starts nothing and changes nothing, so Test and the diagnosis can ask it too.
 import type { HookEvent, Notice, WithheldHook } from '../api';
 import { hash } from '../base/hash';
+import type { Work } from '../base/slices';
 import { count } from '../base/text';
 import { addIfNew, type Marks, memoize } from '../base/values';
 import { kindOf, subjectOf, toolOf } from '../hooks/events';
@@ -99,14 +100,17 @@ interface Context {
   matchOf: (trigger: Trigger, group: Group) => Match;
 }
 
-export function plan(event: HookEvent, groups: Group[], gate: Gate, chat: ChatState): Plan {
+/** It pauses only where a rule has to look through the files of a search. */
+export function* plan(event: HookEvent, groups: Group[], gate: Gate, chat: ChatState): Work<Plan> {
   const match = matchAgainst(event, chat);
   const roots = memoize((group: Group) => rootsOf(group, chat.folder ?? chat.cwd));
   const context: Context = { event, chat, gate, matchOf: (trigger, group) => match(trigger, roots(group)) };
+  const ruled: Finding[] = [];
+  for (const group of groups) ruled.push(...(yield* aboutRules(group, context)));
   const hooks = planHooks(groups, context);
   const findings = [
     ...(gate.decisions.runHooks ? aboutGroups(groups, context) : []),
-    ...aboutRules(groups, context),
+    ...ruled,
     ...hooks.flatMap((planned) => aboutHook(planned, context)),
   ];
   return {
@@ -145,20 +149,20 @@ function planHooks(groups: Group[], { event, chat, gate, matchOf }: Context): Pl
   }));
 }
 
-function aboutRules(groups: Group[], { event, chat, gate }: Context): Finding[] {
+function* aboutRules(group: Group, { event, chat, gate }: Context): Work<Finding[]> {
   const call = kindOf(event).permits ? toolOf(event) : undefined;
   if (!call) return [];
-  return groups.flatMap((group) => {
-    const rulings = rulingsOn(ruleSetOf(group, chat.folder ?? chat.cwd), call, chat);
-    if (rulings.length > 0) return rulings.map((ruling) => ({ note: noteOn(ruling, group, call) }));
+  const rulings = yield* rulingsOn(ruleSetOf(group, chat.folder ?? chat.cwd), call, chat);
+  if (rulings.length > 0) return rulings.map((ruling) => ({ note: noteOn(ruling, group, call) }));
 
-    const lifted = liftedRules(group, gate.decisions);
-    const former = lifted.length > 0 ? gate.decisions.brought(group.key)?.rules : undefined;
-    const [ruling] = former ? rulingsOn(ruleSetOf(group, chat.folder ?? chat.cwd, former), call, chat) : [];
-    if (!ruling) return [];
-    const text = `The rule ${redactOutput(ruling.rule.text)} covered this step, and has been lifted in ${group.title}.`;
-    return [lapseQuestion(text, group.key + lifted.map((rule) => rule.text).join(), chat)];
-  });
+  const lifted = liftedRules(group, gate.decisions);
+  const former = lifted.length > 0 ? gate.decisions.brought(group.key)?.rules : undefined;
+  const [ruling] = former
+    ? yield* rulingsOn(ruleSetOf(group, chat.folder ?? chat.cwd, former), call, chat)
+    : [];
+  if (!ruling) return [];
+  const text = `The rule ${redactOutput(ruling.rule.text)} covered this step, and has been lifted in ${group.title}.`;
+  return [lapseQuestion(text, group.key + lifted.map((rule) => rule.text).join(), chat)];
 }
 
 function noteOn({ rule, doubt }: Ruling, group: Group, event: HookEvent): Note {

@@ -15,6 +15,7 @@ import type {
 import { gitRootOf, mainCheckoutOf } from '../base/git';
 import { newId } from '../base/hash';
 import { isInside, realPath } from '../base/paths';
+import { atOnce, inSlices } from '../base/slices';
 import { addIfNew, type Marks } from '../base/values';
 import { kindOf, subjectOf, toolOf } from '../hooks/events';
 import { signatureOf } from '../hooks/hook';
@@ -233,26 +234,21 @@ export class HookSession implements Session {
 
   /** The plan for the event as hooks are to see it, with their code as it last was. Without `groups`, the hook files are read afresh. */
   plan(given: HookEvent, groups = this.groupsFor(given), gate = this.engine.gate()): Plan {
-    const event = { ...given };
-    if ('tool_input' in event) event.tool_input = withAbsolutePath(event.tool_input, this.chat.cwd);
-    if (kindOf(event).endsTurn) {
-      const active = 'stop_hook_active' in event && event.stop_hook_active === true;
-      Object.assign(event, { stop_hook_active: active && gate.decisions.settings.hookPowers === 'full' });
-    }
-    return plan(event, groups, gate, this.chat);
+    return atOnce(plan(this.asHooksSee(given, gate), groups, gate, this.chat));
   }
 
   /** The same, after a look at the code of the hooks that apply. */
-  async planAfresh(event: HookEvent, groups = this.groupsFor(event)): Promise<Plan> {
+  async planAfresh(given: HookEvent, groups = this.groupsFor(given)): Promise<Plan> {
     await this.engine.ready;
     // The plan would read new code in one go. Only a process that ends with the event can afford that.
-    for (const hooks of groups.map((group) => hooksOn(group, event.hook_event_name))) {
+    for (const hooks of groups.map((group) => hooksOn(group, given.hook_event_name))) {
       if (this.options.singleEvent || hooks.length === 0 || this.lookedAt.has(hooks)) continue;
       await this.engine.gate().lookAtNew(hooks, [this.folder]);
       this.lookedAt.add(hooks);
     }
     const gate = this.engine.gate();
-    const last = this.plan(event, groups, gate);
+    const event = this.asHooksSee(given, gate);
+    const last = await inSlices(plan(event, groups, gate, this.chat));
     const due = last.hooks
       .filter(
         ({ match, reason }) => isMatch(match) && ['ran', 'duplicate', 'script-changed'].includes(reason),
@@ -260,7 +256,8 @@ export class HookSession implements Session {
       .map(({ placed }) => placed);
     if (due.length === 0) return last;
     const changed = await gate.look(due, [this.folder]);
-    return changed || gate !== this.engine.gate() ? this.plan(event, groups) : last;
+    const now = this.engine.gate();
+    return changed || gate !== now ? atOnce(plan(event, groups, now, this.chat)) : last;
   }
 
   /** The chat's groups. A call on a file in another project or a worktree passes that project's guards too. */
@@ -382,7 +379,7 @@ export class HookSession implements Session {
       chat,
       signal,
       together: gate.decisions.settings.runTogether,
-      replan: (next) => plan(next, groups, engine.gate(), chat),
+      replan: (next) => atOnce(plan(next, groups, engine.gate(), chat)),
       mayStillRun: (placed) => this.mayRun(placed),
       execute: (placed, now) => this.execute(placed, now, signal),
       tell: (note) => this.tell(note, remindsLater),
@@ -399,6 +396,16 @@ export class HookSession implements Session {
       options.onTrace?.(trace);
     }
     return { record, outcome: fold(record) };
+  }
+
+  private asHooksSee(given: HookEvent, { decisions }: Gate): HookEvent {
+    const event = { ...given };
+    if ('tool_input' in event) event.tool_input = withAbsolutePath(event.tool_input, this.chat.cwd);
+    if (kindOf(event).endsTurn) {
+      const active = 'stop_hook_active' in event && event.stop_hook_active === true;
+      Object.assign(event, { stop_hook_active: active && decisions.settings.hookPowers === 'full' });
+    }
+    return event;
   }
 
   private traceOf({ event, plans, started, runs }: EventRecord, gate: Gate): EventTrace {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
+import { atOnce } from '../../src/base/slices';
 import { quoteWord } from '../../src/base/text';
 import { faultOfRule, pathsNamedBy, rulingsOn, searchFilter } from '../../src/hooks/match/rules';
 import { matchAgainst, mayAllow } from '../../src/hooks/match/trigger';
@@ -22,7 +23,7 @@ const setOf = (texts, more = {}) => ({
 /** A call is a command, or a tool and its input. */
 function decide(texts, call, more = {}) {
   const event = typeof call === 'string' ? eventOf('Bash', { command: call }) : eventOf(call[0], call[1]);
-  const rulings = rulingsOn(setOf(texts, more), event, bases);
+  const rulings = atOnce(rulingsOn(setOf(texts, more), event, bases));
   return rulings.some(({ doubt }) => !doubt) ? 'deny' : rulings.length > 0 ? 'ask' : 'pass';
 }
 
@@ -319,6 +320,14 @@ describe('rules', () => {
       [{ pattern: 'other' }, { glob: '*.ts' }, { output_mode: 'count' }, { path: 'src' }].map(grep),
       Array(4).fill('pass'),
     );
+  });
+
+  it('see a denied file in the last of many folders, and through a link to a folder above it', () => {
+    write(bases.cwd, 'last/config/keys.json', 'TOKEN=1');
+    symlinkSync('last/config', path.join(bases.cwd, 'linked'));
+    const folders = Array.from({ length: 40 }, (_, index) => `part${index}`).join(' ');
+    const search = (where) => decide(['Read(/last/config/*.json)'], `grep -r TOKEN ${where}`);
+    assert.deepEqual([folders, `${folders} .`, 'linked/'].map(search), ['pass', 'ask', 'ask']);
   });
 
   it('take no stray field for what a call does', () => {

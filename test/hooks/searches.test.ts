@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import path from 'node:path';
 import { bash, createWorld } from '../support/world';
 
 describe('a shell search through a folder with a denied file', () => {
@@ -59,6 +61,38 @@ describe('a shell search through a folder with a denied file', () => {
         for (const [file, text] of Object.entries(files)) world.write(file, text);
         assert.equal((await world.fire(bash(line))).decision, decision);
       });
+});
+
+describe('a search through very many files', () => {
+  const FILES = 2000;
+  const links = (amount) => Array.from({ length: amount }, (_, index) => `link${index}/`);
+  function largeProject(rule) {
+    const world = createWorld();
+    world.personal({ permissions: { deny: [rule] } });
+    for (let index = 0; index < FILES; index++) world.write(`many/${index}`, '');
+    // Each link counts its files anew, which saves the test from making them all.
+    for (const link of links(101)) symlinkSync('many', path.resolve(world.folder, link));
+    world.write('last/deep/.env', 'KEY=1');
+    return (amount, pattern, more = '') =>
+      world.fire(bash(`grep -r ${pattern} ${links(amount).join(' ')} ${more}`));
+  }
+
+  it('finds a denied file behind 100,000 others', async () => {
+    const search = largeProject('Read(.env)');
+    assert.match((await search(50, 'KEY', 'last')).reason, /would print lines/);
+    assert.equal((await search(50, 'other', 'last')).decision, 'proceed');
+  });
+
+  it('asks past the limit, and says why', async () => {
+    const { decision, reason } = await largeProject('Read(.env)')(101, 'other');
+    assert.equal(decision, 'ask');
+    assert.match(reason, /more than 200,000 files/);
+  });
+
+  for (const rule of ['Read(~/.ssh/**)', 'Read(//etc/shadow)', 'Edit(.env)'])
+    it(`does not ask for ${rule}, which cannot apply there`, async () => {
+      assert.equal((await largeProject(rule)(101, 'KEY', 'last')).decision, 'proceed');
+    });
 });
 
 describe('git grep above a denied file that git ignores', () => {

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
+import { atOnce } from '../../src/base/slices';
 import { problemsAt } from '../../src/hooks/checks/problems';
 import { risksOf } from '../../src/hooks/checks/risks';
 import { MAX_REMINDER_CHARS } from '../../src/hooks/limits';
@@ -84,7 +85,7 @@ const TARGETS: Record<string, [fc.Arbitrary<unknown>, (input) => void]> = {
       assert.equal(match(hookWith({ matcher: tool_name, if: tool_name })), 'match');
       const texts = [`Read(${pattern})`, `Bash(${pattern})`, pattern, 'Read(.env)', 'Bash(rm -rf *)'];
       const rules = texts.map((text) => ({ kind: 'deny' as const, text, file: 'f', line: 1 }));
-      rulingsOn({ rules, roots: [folder], anchors: [folder] }, event, { cwd: folder, home: folder });
+      atOnce(rulingsOn({ rules, roots: [folder], anchors: [folder] }, event, { cwd: folder, home: folder }));
     },
   ],
 };

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import picomatch from 'picomatch';
 import { cutEnd, linesOf } from '../../base/text';
+import { atOnce } from '../../base/slices';
 import { rulingsOn, searchFilter } from '../../hooks/match/rules';
 import type { Found, GlobQuery, GrepQuery, SearchJob, SearchResult } from './search';
 import { withoutBom } from './textFile';
@@ -15,7 +16,7 @@ const tool_name = query.kind === 'glob' ? 'Glob' : 'Grep';
 const tool_input = { path: query.root, glob: query.kind === 'grep' ? query.glob : undefined };
 // An ask rule that covers the search itself has had the user's yes.
 const unanswered = rules.map((set) => {
-  const asked = rulingsOn(set, { hook_event_name: 'PreToolUse', tool_name, tool_input }, bases).map(
+  const asked = atOnce(rulingsOn(set, { hook_event_name: 'PreToolUse', tool_name, tool_input }, bases)).map(
     ({ rule }) => rule,
   );
   return { ...set, rules: set.rules.filter((rule) => rule.kind === 'deny' || !asked.includes(rule)) };

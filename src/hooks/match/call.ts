@@ -10,7 +10,7 @@ import { CommandLine, commandPlainlyFits } from './commandRule';
 import type { Fit } from './fit';
 import { type Bases, pathPattern, type Starts } from './pathRule';
 import { namesTool, patternOf, type Rule } from './rule';
-import { grepSearch, type Search, shellSearch } from './search';
+import { grepSearch, type ListedSearch, type Search, shellSearch, withListings } from './search';
 import { Disk, pathsOf, type Target } from './targets';
 import { fits } from './wildcard';
 
@@ -49,7 +49,7 @@ export class Call {
     parsed?: ShellLine;
     line?: CommandLine;
     targets?: Target[];
-    searches?: Search[];
+    searches?: ListedSearch[];
   } = {};
 
   constructor(
@@ -125,11 +125,8 @@ export class Call {
       : [...this.fileTargets(), ...this.globTargets()]);
   }
 
-  get searches(): Search[] {
-    if (SHELL_TOOLS.includes(this.tool))
-      return (this.known.searches ??= this.line.reading.steps.flatMap(shellSearch));
-    if (this.tool !== 'Grep' || this.bases.filtersSearches) return [];
-    return (this.known.searches ??= grepSearch(this.input, absolutePath(this.file ?? '', this.bases)));
+  get searches(): ListedSearch[] {
+    return (this.known.searches ??= withListings(this.readSearches()));
   }
 
   /** Why a shell line may name more files than those, as the end of a sentence. */
@@ -155,6 +152,12 @@ export class Call {
     if (other === command) return asBash;
     const { steps, unreadable } = stepsOf(parseShell(other), other.length, bases);
     return { steps: asBash.steps.concat(steps), unreadable: unreadable && asBash.unreadable };
+  }
+
+  private readSearches(): Search[] {
+    if (SHELL_TOOLS.includes(this.tool)) return this.line.reading.steps.flatMap(shellSearch);
+    if (this.tool !== 'Grep' || this.bases.filtersSearches) return [];
+    return grepSearch(this.input, absolutePath(this.file ?? '', this.bases));
   }
 
   private fileTargets(): Target[] {

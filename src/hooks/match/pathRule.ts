@@ -52,6 +52,15 @@ export class PathPattern {
     );
   }
 
+  /** Whether a path below the folder could fit, going by the folders that the pattern starts with. */
+  mayBeUnder(folder: string, starts: Starts): boolean {
+    return this.basesOf(folder, starts)
+      .map((base) => path.join(base, this.glob.firstFolders))
+      .some(
+        (place) => isInside(foldCase(folder), foldCase(place)) || isInside(foldCase(place), foldCase(folder)),
+      );
+  }
+
   /** Whether the text has all that is fixed in the pattern, as every path that fits it does. */
   mayBeIn(text: string): boolean {
     return this.glob.mayBeIn(text);
@@ -85,13 +94,17 @@ const USES_PER_INSTANCE = 200;
 class Glob {
   /** Text that every match contains. Looking for it rules out most paths for far less than a real test. */
   private readonly literals: string[];
+  /** The folders that every match starts with, as far as they are spelt out. */
+  readonly firstFolders: string;
   private readonly mayBacktrack: boolean;
   private rule?: Ignore;
   private uses = 0;
 
   constructor(private readonly text: string) {
     // An escape, a character class or a second line can make plain text optional.
-    this.literals = /[\\[\r\n]/.test(text) ? [] : (text.match(/[\w.-]+/g) ?? []).map(foldCase);
+    const plain = /[\\[\r\n]/.test(text) ? '' : text;
+    this.literals = (plain.match(/[\w.-]+/g) ?? []).map(foldCase);
+    this.firstFolders = /^\/[^*?]*\//.exec(plain)?.[0] ?? '';
     this.mayBacktrack = text.split(/\*+/).length > 4;
   }
 

@@ -1,5 +1,6 @@
 // Holds `permissions.deny` and `permissions.ask` to a call.
 import { dirname } from 'node:path';
+import type { Work } from '../../base/slices';
 import { nearest } from '../../base/spelling';
 import { getOrAdd, memoize } from '../../base/values';
 import type { ToolEvent } from '../events';
@@ -11,7 +12,7 @@ import { anyFit, type Fit } from './fit';
 import { sameName } from './matcher';
 import { type Bases, type PathPattern, pathPattern, type Starts, withSlashes } from './pathRule';
 import { namesTool, parseRule, patternOf, type Rule } from './rule';
-import { mayPrint, type Search } from './search';
+import { MAX_SEARCHED_FILES, mayPrint } from './search';
 import { hasKnownName, pathsOf, type Target } from './targets';
 
 /** An entry of `permissions.deny` or `permissions.ask`. */
@@ -58,19 +59,28 @@ const FILE_TOOLS = [...READ_TOOLS, ...EDIT_TOOLS];
 const COMMON_TOOLS = [...FILE_TOOLS, ...SHELL_TOOLS, 'NotebookRead', 'WebFetch', 'WebSearch', 'Task'];
 const MAX_TEXTS = 5000;
 const MAX_FOLDERS = 16;
+const FILES_PER_PAUSE = 50;
 /** Folders that are far likelier to be the machine's than a project's. */
 const SYSTEM_PATH = /^\/(etc|home|Users|root|usr|var|tmp|opt|mnt|proc|Volumes|Library|[A-Za-z]:)\//;
 
 /** The rules that concern a call. `bases.cwd` is where the call's own relative paths start. */
-export function rulingsOn({ rules, roots, anchors }: RuleSet, event: ToolEvent, bases: Bases): Ruling[] {
+export function* rulingsOn(
+  { rules, roots, anchors }: RuleSet,
+  event: ToolEvent,
+  bases: Bases,
+): Work<Ruling[]> {
   const call = callOf(event, bases);
   const starts = { roots, anchors, home: bases.home };
   const rulings: Ruling[] = [];
   for (const rule of rules) {
     const { meanings, readable } = readRule(rule.text);
-    const fit = anyFit(meanings, (meaning) =>
-      covers(meaning, call, starts, (file) => isExcepted(file, rule, rules, starts)),
-    );
+    const isLifted = (file: string): boolean => isExcepted(file, rule, rules, starts);
+    let fit = anyFit(meanings, (meaning) => covers(meaning, call, starts, isLifted));
+    for (const meaning of meanings) {
+      const { files } = meaning;
+      if (!fit && files && !files.onlyWrites && !files.isException && concerns(meaning, call.tool))
+        fit = yield* searchFits(files.patterns, call, starts, isLifted);
+    }
     if (!fit) continue;
     if (!readable) rulings.push({ rule, doubt: 'the rule cannot be read in full' });
     else rulings.push(fit === true ? { rule } : { rule, doubt: fit.doubt });
@@ -173,13 +183,34 @@ function covers(meaning: Meaning, call: Call, starts: Starts, isExcepted: (file:
     return holdsOne && { doubt: 'the line takes a whole folder that may hold such a file' };
   };
   const fit = anyFit(call.targets, targetFits);
-  const printsOne = (search: Search): boolean =>
-    search.files.some((file) => matches(file) && mayPrint(search, file));
-  if (!fit && !files.onlyWrites && call.searches.some(printsOne))
-    return { doubt: 'the search would print lines of such a file' };
   const doubt = isShell ? call.unseen : undefined;
   if (fit || doubt === undefined) return fit;
   return files.patterns.some((each) => each.mayBeIn(call.command ?? '')) && { doubt };
+}
+
+/** Whether a search would show a file that the patterns name. */
+function* searchFits(
+  patterns: PathPattern[],
+  call: Call,
+  starts: Starts,
+  isExcepted: (file: string) => boolean,
+): Work<Fit> {
+  for (const search of call.searches)
+    for (const pattern of patterns.filter((each) => each.mayBeUnder(search.root, starts))) {
+      const { files, isCut } = yield* search.list();
+      let seen = 0;
+      for (const file of files) {
+        const isNamed = pattern.matches(file, starts);
+        if (isNamed && !isExcepted(file) && mayPrint(search, file))
+          return { doubt: 'the search would print lines of such a file' };
+        if (isNamed || ++seen % FILES_PER_PAUSE === 0) yield;
+      }
+      if (isCut)
+        return {
+          doubt: `the search takes in more than ${MAX_SEARCHED_FILES.toLocaleString('en')} files, too many to check`,
+        };
+    }
+  return false;
 }
 
 const exceptionsIn = memoize((rules: readonly PermissionRule[]) =>

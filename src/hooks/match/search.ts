@@ -3,11 +3,14 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { ToolInput } from '../../api';
+import { quietly } from '../../base/errors';
 import { readContent } from '../../base/fileCache';
 import { decodeText } from '../../base/files';
 import { gitRootOf, isIgnoredByGit, isTrackedByGit } from '../../base/git';
+import { realPath } from '../../base/paths';
+import { shared, type Work } from '../../base/slices';
 import { withinTimeLimit } from '../../base/timeLimit';
-import { uniqueBy } from '../../base/values';
+import { getOrAdd, uniqueBy } from '../../base/values';
 import { isInstalled } from '../code/kinds';
 import { MAX_FILE_BYTES } from '../limits';
 import { asGlob, expandBraces, UNKNOWN, WILD } from '../shell/expand';
@@ -16,9 +19,8 @@ import { hasOption, optionValues } from '../shell/options';
 import type { Invocation, Step } from '../shell/steps';
 import { fits } from './wildcard';
 
-/** Nearest first, so that a large project costs little and its top is always seen. */
-const MAX_FILES = 20_000;
-const MAX_ROOTS = 16;
+/** For all the searches of one call. */
+export const MAX_SEARCHED_FILES = 200_000;
 const PRINTS_NO_LINES =
   '-l -c -q --files --files-with-matches --files-without-match --name-only --count --quiet';
 const EXCLUDING_PATHSPEC = /^:(?:[!^]|\(exclude\))/;
@@ -27,7 +29,6 @@ const TOP_PATHSPEC = /^:(?:\/|\([^)]*\btop\b)/;
 /** A search through whole folders that prints the lines that it finds. */
 export interface Search {
   root: string;
-  files: string[];
   /** Regular expressions. */
   patterns: string[];
   /** A name must fit one of these, if there are any. One that starts with `!` leaves files or folders out. */
@@ -41,7 +42,6 @@ export function grepSearch({ pattern, glob, output_mode }: ToolInput, root: stri
   return [
     {
       root,
-      files: filesUnder(root),
       patterns: [String(pattern)],
       globs: typeof glob === 'string' ? [glob] : [],
     },
@@ -66,18 +66,15 @@ export function shellSearch(step: Step): Search[] {
       ? placesInRepository(grep, folder, operands)
       : (operands.length > 0 ? operands : ['.']).map((name) => ({ root: rootOf(folder, name) })),
   );
-  return uniqueBy(places, ({ root }) => root)
-    .slice(0, MAX_ROOTS)
-    .map((place) => ({
-      ...place,
-      files: filesUnder(place.root),
-      // The empty pattern fits every line.
-      patterns: isOpen ? [''] : given.map((text) => asRegex(text.replaceAll(WILD, ''), grep)),
-      globs: [
-        ...values(globs),
-        ...[...values('--exclude --exclude-dir'), ...(skipsHidden ? ['.*'] : [])].map((glob) => `!${glob}`),
-      ],
-    }));
+  const query = {
+    // The empty pattern fits every line.
+    patterns: isOpen ? [''] : given.map((text) => asRegex(text.replaceAll(WILD, ''), grep)),
+    globs: [
+      ...values(globs),
+      ...[...values('--exclude --exclude-dir'), ...(skipsHidden ? ['.*'] : [])].map((glob) => `!${glob}`),
+    ],
+  };
+  return uniqueBy(places, ({ root }) => root).map((place) => ({ ...place, ...query }));
 }
 
 function isToldToRecurse(grep: Invocation): boolean {
@@ -130,18 +127,40 @@ function asRegex(pattern: string, grep: Invocation): string {
   );
 }
 
-export function filesUnder(root: string): string[] {
+/** A search, with the files that it goes through. They are listed once, and only if a rule asks for them. */
+export interface ListedSearch extends Search {
+  list: () => Work<{ files: string[]; isCut: boolean }>;
+}
+
+export function withListings(searches: Search[]): ListedSearch[] {
+  const budget = { left: MAX_SEARCHED_FILES };
+  const lists = new Map<string, ListedSearch['list']>();
+  const listOf = (root: string): ListedSearch['list'] =>
+    shared(function* () {
+      return { files: yield* filesUnder(root, budget), isCut: budget.left < 0 };
+    });
+  return searches.flatMap((search) =>
+    // A rule may name the files by where a link leads.
+    [...new Set([search.root, realPath(search.root)])].map((root) => ({
+      ...search,
+      root,
+      list: getOrAdd(lists, root, () => listOf(root)),
+    })),
+  );
+}
+
+/** Nearest first. It stops once the entries have overdrawn the budget. */
+export function* filesUnder(root: string, budget: { left: number }): Work<string[]> {
   const files: string[] = [];
   const folders = [root];
   for (const folder of folders) {
-    if (files.length + folders.length > MAX_FILES) break;
-    try {
-      for (const entry of readdirSync(folder, { withFileTypes: true })) {
-        if (!entry.isDirectory()) files.push(folder + path.sep + entry.name);
-        else if (!isInstalled(entry.name)) folders.push(folder + path.sep + entry.name);
-      }
-    } catch {
-      // The search cannot enter it either.
+    yield;
+    if (budget.left < 0) break;
+    // If it cannot be listed, the search cannot enter it either.
+    for (const entry of quietly(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+      budget.left--;
+      if (!entry.isDirectory()) files.push(folder + path.sep + entry.name);
+      else if (!isInstalled(entry.name)) folders.push(folder + path.sep + entry.name);
     }
   }
   return files;

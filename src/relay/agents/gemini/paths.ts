@@ -2,7 +2,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { quietly } from '../../../base/errors';
+import { atOnce } from '../../../base/slices';
 import { filesUnder } from '../../../hooks/match/search';
+
+/** Gemini CLI itself looks only in the nearest few folders. */
+const NEAREST_FILES = 20_000;
 
 /** It reads `%20` and the like in every path. */
 export function decodedPath(given: string, cwd: string): string {
@@ -20,7 +24,7 @@ export function editablePaths(given: string, cwd: string): string[] {
   const named = filePath(given, cwd);
   if (path.isAbsolute(given) || existsSync(named)) return [named];
   const ending = path.normalize(cleaned(given, cwd));
-  const found = filesUnder(cwd).filter(
+  const found = atOnce(filesUnder(cwd, { left: NEAREST_FILES })).filter(
     (file) => file.endsWith(ending) && path.basename(file) === path.basename(ending),
   );
   return found.length > 0 ? found : [named];
