@@ -4,11 +4,13 @@ import { glob } from '../../src/agent/tools/glob';
 import { grep } from '../../src/agent/tools/grep';
 import { toolBench } from '../../test/support/chat';
 import { write } from '../../test/support/scratch';
+import { bash, createWorld } from '../../test/support/world';
 import type { Measure } from '../stats';
-import { time } from './timing';
+import { longestStall, time } from './timing';
 
 const FILES_PER_FOLDER = 20;
 const FILES_PER_MATCH = 1000;
+const DENIED = ['.env', 'secrets/**', '~/.ssh/**'];
 const SOURCE = 'export function add(a: number, b: number) {\n  return a + b;\n}\n'.repeat(30);
 const IGNORED = `node_modules/ dist/ /coverage *.log *.tmp .env .env.* !.env.example .DS_Store *.tsbuildinfo
   .cache/ build/ *.pyc __pycache__/ .idea/ *.swp **/generated/*.js /tmp out/ *.orig`;
@@ -33,13 +35,24 @@ export async function searches(sizes: number[]): Promise<Measure[]> {
       await search('Glob, few match', glob, '**/*.test.ts', rare),
       await search('Glob, all match', glob, '**/*.ts', 100),
       await search('Grep', grep, 'needle\\w+', rare),
-      await search('Grep with three deny rules', grep, 'needle\\w+', rare, [
-        '.env',
-        'secrets/**',
-        '~/.ssh/**',
-      ]),
+      await search('Grep with three deny rules', grep, 'needle\\w+', rare, DENIED),
+      ...(await guardedSearch(bench.cwd, `grep -r under three rules, ${size.toLocaleString('en-US')} files`)),
     );
   }
+  return measures;
+}
+
+/** What rules make of a search by the shell, whose files they must look through. */
+async function guardedSearch(folder: string, name: string): Promise<Measure[]> {
+  const world = createWorld({ folder });
+  world.personal({ permissions: { deny: DENIED.map((one) => `Read(${one})`) } });
+  const session = world.unstarted();
+  const timing = {
+    work: () => session.fire(bash('grep -r needle .')),
+    done: ({ decision }) => decision === 'proceed',
+  };
+  const measures = [await time(name, timing), await longestStall(name, timing)];
+  await world.dispose();
   return measures;
 }
 
