@@ -21,9 +21,9 @@ export class RelayedTurn {
     const { chat } = this;
     const { permits, endsTurn } = kindOf(event);
     if (event.hook_event_name === 'UserPromptSubmit') {
-      // Some agents hand a Stop gate's words to the model as a new prompt.
+      // Some agents hand a Stop gate's words to the model as a new prompt. One that only quotes them is the user's.
       const feedback = chat.take(FEEDBACK);
-      if (feedback && event.prompt.includes(feedback)) return reply('proceed');
+      if (feedback && event.prompt.trim() === feedback.trim()) return reply('proceed');
       chat.takeAll(TURN);
     }
     // Not every agent can be told to end its turn, and a Stop gate must not revive it.

@@ -159,6 +159,15 @@ describe("the relay's answers", () => {
     assert.equal((await relay(world, quoting)).answer.decision, 'block');
   });
 
+  it("guards a prompt that quotes a Stop gate's words after the forced step was interrupted", async () => {
+    const world = createWorld();
+    const gate = hooksFile('Stop', 'echo Test it >&2; exit 2');
+    world.personal({ hooks: { ...gate.hooks, ...hooksFile('UserPromptSubmit', 'exit 2').hooks } });
+    await relay(world, STOP);
+    const { answer } = await relay(world, { ...PROMPT, prompt: 'Test it with this key' });
+    assert.equal(answer.decision, 'block');
+  });
+
   it('goes on for a reminder on Stop', async () => {
     const answer = await answerOf(STOP, answering({ additionalContext: 'MORE' }, 'Stop'));
     assert.deepEqual(answer, { decision: 'block', reason: 'Reminder from a hook: MORE' });
