@@ -53,7 +53,8 @@ export function subKey(groupKey: string, name: string): string {
 
 /** A worktree's hook has an id of its own, and behind it the switch of its main checkout's hook. */
 export function switchOf(hookId: string): string {
-  return hookId.split('@')[0] ?? hookId;
+  const end = hookId.indexOf('@');
+  return end < 0 ? hookId : hookId.slice(0, end);
 }
 
 export function transcriptSwitch(groupKey: string): string {

@@ -21,7 +21,7 @@ describe('a shell search through a folder with a denied file', () => {
         'rg BEGIN',
         'grep -r BEGIN *',
       ],
-      'grep -r KEY --exclude-dir=project .',
+      ...['grep -r KEY --exclude-dir=project .', 'ack KEY', 'rgrep KEY'],
       ...['grep -d recurse KEY .', 'grep --directories=recurse KEY', 'grep --dereference-recursive KEY .'],
       'cd src && git grep KEY -- ../app ":(icase)a"',
       ...['rg -. KEY', 'cd src && grep -r BEGIN ../ap*', 'cd src && git grep KEY ..'],
@@ -37,7 +37,7 @@ describe('a shell search through a folder with a denied file', () => {
         'grep -r KEY --exclude=".env*" .',
         'grep -r KEY --exclude-dir={app,b} .',
       ],
-      ...['rg BEGIN -g "!*.pem"', 'grep -r locked .', 'grep -d skip KEY .'],
+      ...['rg BEGIN -g "!*.pem"', 'grep -r locked .', 'grep -d skip KEY .', 'ack KEY src'],
       ...['grep -r BEGIN src/*', 'grep -rn "useState(" .', 'grep -rF "a[" .', 'grep -r "none|KEY" .'],
       ...['git grep nothing', 'git grep -l KEY', 'git grep --name-only KEY', 'git -C src grep KEY'],
       ...[

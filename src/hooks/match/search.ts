@@ -60,7 +60,7 @@ export function shellSearch(step: Step): Search[] {
   const given = hasOption(grep, textUnless) ? values('-e --regexp') : operands.splice(0, 1);
   const isOpen =
     given.length === 0 || hasOption(grep, '-v --invert-match --not') || given.join().includes(UNKNOWN);
-  const skipsHidden = searches === 'always' && !hasOption(grep, '-u -. --hidden --unrestricted');
+  const skipsHidden = searches === 'unless hidden' && !hasOption(grep, '-u -. --hidden --unrestricted');
   const places = step.folders.flatMap((folder): Place[] =>
     searches === 'repository'
       ? placesInRepository(grep, folder, operands)

@@ -49,8 +49,8 @@ export interface Program {
   input?: string;
   /** Options whose value is a glob of files to read. */
   globs?: string;
-  /** It searches folders: always, and then not hidden files; only with `-r`; or as git does. */
-  searches?: 'always' | 'if told' | 'repository';
+  /** It searches folders: always, with or without hidden files; only with `-r`; or as git does. */
+  searches?: 'always' | 'unless hidden' | 'if told' | 'repository';
   /** How it reads a pattern unless an option says otherwise, if not as an extended regular expression. */
   syntax?: 'basic' | 'fixed';
   /** Options whose value is a file that it writes. */
@@ -194,7 +194,7 @@ const PROGRAMS: Record<string, Program> = {
   'tar diff rsync': { valued: '--exclude' },
   zip: { valued: '-x --exclude' },
   sort: { files: 'read', flat: true, valued: '-k -t', output: '-o --output' },
-  '[efgz]?grep git-grep rg ag ack': {
+  '[efgrz]?grep git-grep rg ag ack': {
     files: 'read',
     textUnless: '-e -f --regexp --file --files',
     input: '-f --file',
@@ -202,11 +202,12 @@ const PROGRAMS: Record<string, Program> = {
     valued: SEARCH_VALUES,
     searches: 'if told',
   },
-  '[gz]?grep git-grep': { syntax: 'basic' },
-  '[efgz]?grep': { valued: `${SEARCH_VALUES} -d -D --directories --devices` },
+  '[grz]?grep git-grep': { syntax: 'basic' },
+  '[efgrz]?grep': { valued: `${SEARCH_VALUES} -d -D --directories --devices` },
   fgrep: { syntax: 'fixed' },
   'git-grep': { searches: 'repository', valued: `${SEARCH_VALUES} --max-depth --threads` },
-  'rg ag': { searches: 'always' },
+  'rgrep ack': { searches: 'always' },
+  'rg ag': { searches: 'unless hidden' },
   rg: { valued: `${SEARCH_VALUES} -d -j -M -r -t -T --color --max-depth --replace --sort --type --type-not` },
   '[gm]?awk jq sed': { interpreter: FILTER },
   '[gm]?awk': { files: 'read', textUnless: '-f', valued: '-F -v -i', inPlace: '-i' },
