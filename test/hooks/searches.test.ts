@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { write } from '../support/scratch';
 import { bash, createWorld } from '../support/world';
 
 describe('a shell search through a folder with a denied file', () => {
@@ -61,6 +62,135 @@ describe('a shell search through a folder with a denied file', () => {
         for (const [file, text] of Object.entries(files)) world.write(file, text);
         assert.equal((await world.fire(bash(line))).decision, decision);
       });
+});
+
+describe('a search is read as its program reads it', () => {
+  function project() {
+    const world = createWorld();
+    world.personal({ permissions: { deny: ['Read(.env)', 'Read(/config/prod.json)', 'Read(~/vault/**)'] } });
+    world.write('.env', '# db\nAPI_KEY=1\n');
+    world.write('config/prod.json', 'token café\n');
+    world.write('src/a.ts', 'token');
+    world.write('lib/b.ts', '');
+    const vault = path.dirname(write(world.home, 'vault/a', 'VAULT'));
+    for (const [name, target] of Object.entries({ vault, settings: '../.env', loop: '.' }))
+      symlinkSync(target, path.join(world.folder, 'lib', name));
+    return world;
+  }
+
+  for (const [kind, decision, ...lines] of [
+    [
+      'links',
+      'ask',
+      'grep -R VAULT .',
+      'grep -R API_KEY lib',
+      'rg -L API_KEY lib',
+      'ack --follow VAULT',
+      'ag -f VAULT',
+    ],
+    [
+      'links',
+      'proceed',
+      'grep -r VAULT .',
+      'grep -R nothing .',
+      'rg -L VAULT -g "!vault"',
+      'grep -rL token .',
+    ],
+    [
+      'options',
+      'ask',
+      'rg --max-columns 200 token',
+      'rg -E utf8 token',
+      'ag --ignore src token',
+      'ack -t json token',
+      'grep -r --binary-files text token .',
+      'rg --passthru nothing',
+      'grep -r -f list -e nothing .',
+    ],
+    ['options', 'proceed', 'rg --version', 'ag --help', 'rg --type-list', 'rg --count-matches token'],
+    [
+      'patterns',
+      'ask',
+      "grep -rP 'API_KEY=\\K.*' .",
+      "grep -rE 'API_KEY=.{,40}' .",
+      "rg 'caf\\w'",
+      "rg 'caf\\x{e9}'",
+      "rg -P 'token\\hc'",
+      "grep -rF 'nothing\nAPI_KEY' .",
+      "grep -rz 'db.*API' .",
+      "grep -r '\\<token\\>' .",
+      "grep -rE '^[[:upper:]_]+=' .",
+      "grep -r '[[:punct:]]' .",
+    ],
+    [
+      'patterns',
+      'proceed',
+      "rg '(?i)nothing'",
+      "grep -r '\\<toke\\>' .",
+      "grep -rE 'nothing[[:space:]]*=' .",
+    ],
+    [
+      'globs',
+      'ask',
+      "rg API_KEY -g '*'",
+      "rg API_KEY -g '*env*'",
+      "rg token --iglob '*.JSON'",
+      "rg token -g '!*.json' -g 'prod*'",
+      "rg token -g 'config/**'",
+      "rg token -g '!./config/**'",
+      "cd config/.. && rg token -g '!config/**' ../*/",
+      "grep -r --exclude-dir='.*' API_KEY",
+      'grep -r --exclude=config token .',
+      "grep -r --exclude='*.md' --include='*.ts' token .",
+      "grep -r --exclude='*.{json,md}' token .",
+      'rg token -t json',
+      'rg token -t all',
+    ],
+    [
+      'globs',
+      'proceed',
+      "rg token -g 'src/**'",
+      "rg token -g '!config/**'",
+      "rg token -g '!config/'",
+      "rg token -g '!**/*.json'",
+      'rg token -t ts',
+      'rg token --type=py',
+      'rg token *.md',
+      'grep -r token */*.ts',
+    ],
+    [
+      'pipes',
+      'ask',
+      'ls | rg token .',
+      'ls | grep -r token',
+      'echo token | xargs -I{} rg {}',
+      'echo token | rg -f -',
+      'rg "$(echo token)"',
+      'ls | rg token </dev/null',
+      'ls | cat; rg token',
+    ],
+    ['pipes', 'proceed', 'git log | rg token', 'ls | rg -v a', 'ps | ag token', 'ls | ack token'],
+  ])
+    it(`gives ${decision} by its ${kind}`, async () => {
+      const world = project();
+      for (const line of lines) assert.equal((await world.fire(bash(line))).decision, decision, line);
+    });
+
+  for (const [decision, input] of [
+    ['ask', { glob: '*.ts,*.json' }],
+    ['ask', { glob: '*.{ts,js} *.json' }],
+    ['ask', { glob: 'config' }],
+    ['ask', { glob: 'c*.json' }],
+    ['ask', { type: 'json' }],
+    ['ask', { pattern: 'db.*API', multiline: true }],
+    ['proceed', { glob: 'src/**' }],
+    ['proceed', { glob: '*.{ts,js}' }],
+    ['proceed', { type: 'ts' }],
+  ] as const)
+    it(`gives ${decision} for Grep with ${JSON.stringify(input)}`, async () => {
+      const tool_input = { pattern: 'token', output_mode: 'content', ...input };
+      assert.equal((await project().fire({ ...bash(), tool_name: 'Grep', tool_input })).decision, decision);
+    });
 });
 
 describe('a search through very many files', () => {

@@ -155,9 +155,10 @@ export class Call {
   }
 
   private readSearches(): Search[] {
-    if (SHELL_TOOLS.includes(this.tool)) return this.line.reading.steps.flatMap(shellSearch);
+    if (SHELL_TOOLS.includes(this.tool))
+      return this.line.reading.steps.flatMap((step) => shellSearch(step, this.disk));
     if (this.tool !== 'Grep' || this.bases.filtersSearches) return [];
-    return grepSearch(this.input, absolutePath(this.file ?? '', this.bases));
+    return grepSearch(this.input, absolutePath(this.file ?? '', this.bases), this.bases.cwd);
   }
 
   private fileTargets(): Target[] {

@@ -196,12 +196,17 @@ function* searchFits(
   isExcepted: (file: string) => boolean,
 ): Work<Fit> {
   for (const search of call.searches)
-    for (const pattern of patterns.filter((each) => each.mayBeUnder(search.root, starts))) {
-      const { files, isCut } = yield* search.list();
+    for (const pattern of patterns) {
+      const { root, realRoot, followsLinks } = search;
+      yield;
+      if (!followsLinks && ![root, realRoot].some((folder) => pattern.mayBeUnder(folder, starts))) continue;
+      const { files, reals, isCut } = yield* search.list();
+      const names = (file?: string): boolean =>
+        file !== undefined && pattern.matches(file, starts) && !isExcepted(file);
       let seen = 0;
       for (const file of files) {
-        const isNamed = pattern.matches(file, starts);
-        if (isNamed && !isExcepted(file) && mayPrint(search, file))
+        const isNamed = names(file) || names(reals.get(file));
+        if (isNamed && mayPrint(search, file))
           return { doubt: 'the search would print lines of such a file' };
         if (isNamed || ++seen % FILES_PER_PAUSE === 0) yield;
       }

@@ -1,7 +1,6 @@
 // What a search would show. Only @hookline's own Grep leaves out the files that a rule names.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import picomatch from 'picomatch';
 import type { ToolInput } from '../../api';
 import { quietly } from '../../base/errors';
 import { readContent } from '../../base/fileCache';
@@ -10,71 +9,138 @@ import { gitRootOf, isIgnoredByGit, isTrackedByGit } from '../../base/git';
 import { realPath } from '../../base/paths';
 import { shared, type Work } from '../../base/slices';
 import { withinTimeLimit } from '../../base/timeLimit';
-import { getOrAdd, uniqueBy } from '../../base/values';
+import { addIfNew, getOrAdd, uniqueBy } from '../../base/values';
 import { isInstalled } from '../code/kinds';
 import { MAX_FILE_BYTES } from '../limits';
-import { asGlob, expandBraces, UNKNOWN, WILD } from '../shell/expand';
+import { asGlob, UNKNOWN, WILD } from '../shell/expand';
 import { gitGrepIn } from '../shell/files';
 import { hasOption, optionValues } from '../shell/options';
+import { isIn } from '../shell/programs';
 import type { Invocation, Step } from '../shell/steps';
+import {
+  ALL_FILES,
+  NO_HIDDEN_NAMES,
+  type SearchGlob,
+  searchGlob,
+  type Selection,
+  selects,
+  typeGlob,
+} from './searchGlobs';
+import { asRegex, mayFind } from './searchPattern';
+import type { Disk } from './targets';
 import { fits } from './wildcard';
 
 /** For all the searches of one call. */
 export const MAX_SEARCHED_FILES = 200_000;
 const PRINTS_NO_LINES =
-  '-l -c -q --files --files-with-matches --files-without-match --name-only --count --quiet';
+  '-l -c -q --files --files-with-matches --files-without-match --name-only --count --count-matches --quiet --help --version --type-list';
+const PRINTS_ANY_LINE = '-v --invert-match --not --passthru --passthrough';
 const EXCLUDING_PATHSPEC = /^:(?:[!^]|\(exclude\))/;
 const TOP_PATHSPEC = /^:(?:\/|\([^)]*\btop\b)/;
 
 /** A search through whole folders that prints the lines that it finds. */
-export interface Search {
-  root: string;
+export interface Search extends Selection {
   /** Regular expressions. */
   patterns: string[];
-  /** A name must fit one of these, if there are any. One that starts with `!` leaves files or folders out. */
-  globs: string[];
+  followsLinks?: boolean;
   /** Whether it passes over a file for a reason that its globs do not show. */
   skips?: (file: string) => boolean;
 }
 
-export function grepSearch({ pattern, glob, output_mode }: ToolInput, root: string): Search[] {
+export function grepSearch(input: ToolInput, root: string, cwd: string): Search[] {
+  const { pattern, glob, type, multiline, output_mode } = input;
   if (output_mode === 'files_with_matches' || output_mode === 'count') return [];
+  const globs = typeof glob === 'string' ? readingsOf(glob) : [];
   return [
     {
       root,
-      patterns: [String(pattern)],
-      globs: typeof glob === 'string' ? [glob] : [],
+      base: root === cwd ? cwd : undefined,
+      patterns: [`${multiline ? '(?s)' : ''}${String(pattern)}`],
+      globs: [...(typeof type === 'string' ? [typeGlob(type)] : []), ...globs.map(searchGlob)],
     },
   ];
 }
 
+/** Claude Code takes a glob for a list. Gemini CLI gives it to git, which holds it to whole paths and to folders. */
+function readingsOf(glob: string): string[] {
+  const listed = glob.match(/(?:\{[^{}]*\}|[^\s,{])+/g) ?? [];
+  return [...(glob.startsWith('!') ? [] : [`./${glob}`, `${glob}/`]), ...listed];
+}
+
 /** For `grep -r` and its kin. */
-export function shellSearch(step: Step): Search[] {
+export function shellSearch(step: Step, disk: Disk): Search[] {
   const grep = gitGrepIn(step) ?? step;
-  const { searches, textUnless, globs } = grep.program;
+  const { searches, textUnless, follows, input } = grep.program;
   const isRecursive = searches === 'if told' ? isToldToRecurse(grep) : searches !== undefined;
-  if (!isRecursive || hasOption(grep, PRINTS_NO_LINES)) return [];
-  const values = (options?: string): string[] =>
-    optionValues(grep, options).map(({ value }) => value.replaceAll(WILD, ''));
+  const listsNames = hasOption(grep, '-L') && !isIn(follows, '-L');
+  if (!isRecursive || listsNames || hasOption(grep, PRINTS_NO_LINES)) return [];
   const operands = grep.operands.map(({ value }) => value);
-  const given = hasOption(grep, textUnless) ? values('-e --regexp') : operands.splice(0, 1);
+  const given = hasOption(grep, textUnless) ? valuesIn(grep, '-e --regexp --match') : operands.splice(0, 1);
+  const hasPatternFile = hasOption(grep, input);
+  if (grep.program.filters && operands.length === 0 && !hasPatternFile && readsPipe(step)) return [];
   const isOpen =
-    given.length === 0 || hasOption(grep, '-v --invert-match --not') || given.join().includes(UNKNOWN);
-  const skipsHidden = searches === 'unless hidden' && !hasOption(grep, '-u -. --hidden --unrestricted');
+    given.length === 0 ||
+    hasPatternFile ||
+    hasOption(grep, PRINTS_ANY_LINE) ||
+    given.join().includes(UNKNOWN);
   const places = step.folders.flatMap((folder): Place[] =>
     searches === 'repository'
       ? placesInRepository(grep, folder, operands)
-      : (operands.length > 0 ? operands : ['.']).map((name) => ({ root: rootOf(folder, name) })),
+      : (operands.length > 0 ? operands : ['.'])
+          .flatMap((name) => rootsOf(folder, name, disk))
+          // ripgrep holds its globs to a path as that was given.
+          .map((root) => ({ root, base: operands.some((name) => name.includes('..')) ? undefined : folder })),
   );
   const query = {
     // The empty pattern fits every line.
-    patterns: isOpen ? [''] : given.map((text) => asRegex(text.replaceAll(WILD, ''), grep)),
-    globs: [
-      ...values(globs),
-      ...[...values('--exclude --exclude-dir'), ...(skipsHidden ? ['.*'] : [])].map((glob) => `!${glob}`),
-    ],
+    patterns: isOpen
+      ? ['']
+      : given.flatMap((text) => text.replaceAll(WILD, '').split('\n')).map((text) => asRegex(text, grep)),
+    globs: globsOf(grep),
+    followsLinks: hasOption(grep, follows),
   };
   return uniqueBy(places, ({ root }) => root).map((place) => ({ ...place, ...query }));
+}
+
+function valuesIn(grep: Invocation, options?: string): string[] {
+  return optionValues(grep, options).map(({ value }) => value.replaceAll(WILD, ''));
+}
+
+/** A wrapper such as `xargs` may keep the pipe to itself, and a substitution feeds a command without one. */
+function readsPipe({ command, words, redirects }: Step): boolean {
+  const written = [
+    ...command.words,
+    ...command.assignments.map(({ value }) => value),
+    ...command.redirects.map(({ target }) => target),
+  ];
+  return (
+    command.fedBy.length > 0 &&
+    !command.input &&
+    words[0]?.text === command.words[0]?.text &&
+    !redirects.some(({ operator }) => operator.includes('<')) &&
+    written.every(({ literal, text }) => literal || !/[(`]/.test(text))
+  );
+}
+
+function globsOf(grep: Invocation): SearchGlob[] {
+  const { searches, globs, types } = grep.program;
+  const skipsHidden = searches === 'unless hidden' && !hasOption(grep, '-u -. --hidden --unrestricted');
+  const given = grep.options.flatMap(({ name, value }): SearchGlob[] => {
+    const text = value?.value.replaceAll(WILD, '');
+    if (text === undefined) return [];
+    if (isIn(globs, name)) return [text.includes(UNKNOWN) ? ALL_FILES : searchGlob(text)];
+    // grep holds these to a name alone, and knows no braces.
+    if (!isIn('--exclude --exclude-dir', name) || /[/{]/.test(text)) return [];
+    return [{ text, takes: false, only: name === '--exclude' ? 'files' : 'folders' }];
+  });
+  // To grep, the first of these says what becomes of a file that none fits.
+  const takesRest = grep.options.find(({ name }) => isIn('--include --exclude', name))?.name === '--exclude';
+  return [
+    ...(skipsHidden ? [NO_HIDDEN_NAMES] : []),
+    ...(takesRest ? [ALL_FILES] : []),
+    ...valuesIn(grep, types).map((type) => (hasOption(grep, '--type-add') ? ALL_FILES : typeGlob(type))),
+    ...given,
+  ];
 }
 
 function isToldToRecurse(grep: Invocation): boolean {
@@ -84,7 +150,14 @@ function isToldToRecurse(grep: Invocation): boolean {
   );
 }
 
-type Place = Pick<Search, 'root' | 'skips'>;
+type Place = Pick<Search, 'root' | 'base' | 'skips'>;
+
+/** In some shells `**` spans folders. */
+function rootsOf(folder: string, name: string, disk: Disk): string[] {
+  if (!name.includes(WILD) || name.replaceAll(WILD, '').includes('**')) return [rootOf(folder, name)];
+  const found = disk.expand(path.resolve(folder, name));
+  return disk.isExhausted ? [rootOf(folder, name)] : found;
+}
 
 /** The path up to the folder in which its first wildcard stands. */
 function rootOf(folder: string, name: string): string {
@@ -116,86 +189,65 @@ function placesInRepository(grep: Invocation, folder: string, operands: string[]
   return wanted.map((spec) => ({ root: rootOf(folder, asGlob(spec)), skips }));
 }
 
-function asRegex(pattern: string, grep: Invocation): string {
-  const syntax = hasOption(grep, '-E -P --extended-regexp --perl-regexp') ? undefined : grep.program.syntax;
-  if (syntax === 'fixed' || hasOption(grep, '-F --fixed-strings'))
-    return pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  if (syntax !== 'basic') return pattern;
-  // There these characters are operators with a backslash, and stand for themselves without one.
-  return pattern.replace(/\\([(){}+?|])|\\.|([(){}+?|])/g, (whole, operator?: string, plain?: string) =>
-    plain ? `\\${plain}` : (operator ?? whole),
-  );
+interface Listing {
+  files: string[];
+  /** Where a file is, if a link leads to it. A rule may name it either way. */
+  reals: Map<string, string>;
+  isCut: boolean;
 }
 
 /** A search, with the files that it goes through. They are listed once, and only if a rule asks for them. */
 export interface ListedSearch extends Search {
-  list: () => Work<{ files: string[]; isCut: boolean }>;
+  realRoot: string;
+  list: () => Work<Listing>;
 }
 
 export function withListings(searches: Search[]): ListedSearch[] {
   const budget = { left: MAX_SEARCHED_FILES };
   const lists = new Map<string, ListedSearch['list']>();
-  const listOf = (root: string): ListedSearch['list'] =>
-    shared(function* () {
-      return { files: yield* filesUnder(root, budget), isCut: budget.left < 0 };
-    });
-  return searches.flatMap((search) =>
-    // A rule may name the files by where a link leads.
-    [...new Set([search.root, realPath(search.root)])].map((root) => ({
-      ...search,
-      root,
-      list: getOrAdd(lists, root, () => listOf(root)),
-    })),
-  );
+  return searches.map((search) => ({
+    ...search,
+    realRoot: realPath(search.root),
+    list: getOrAdd(lists, `${search.followsLinks} ${search.root}`, () =>
+      shared(() => filesUnder(search.root, budget, search.followsLinks)),
+    ),
+  }));
 }
 
 /** Nearest first. It stops once the entries have overdrawn the budget. */
-export function* filesUnder(root: string, budget: { left: number }): Work<string[]> {
+export function* filesUnder(root: string, budget: { left: number }, followsLinks = false): Work<Listing> {
   const files: string[] = [];
-  const folders = [root];
-  for (const folder of folders) {
+  const reals = new Map<string, string>();
+  const folders = [{ folder: root, real: realPath(root) }];
+  const followed = new Set(folders.map(({ real }) => real));
+  for (const { folder, real: realFolder } of folders) {
     yield;
     if (budget.left < 0) break;
+    const [start, realStart] = [path.join(folder, path.sep), path.join(realFolder, path.sep)];
     // If it cannot be listed, the search cannot enter it either.
     for (const entry of quietly(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
       budget.left--;
-      if (!entry.isDirectory()) files.push(folder + path.sep + entry.name);
-      else if (!isInstalled(entry.name)) folders.push(folder + path.sep + entry.name);
+      const file = start + entry.name;
+      const isLink = followsLinks && entry.isSymbolicLink();
+      const real = isLink ? realPath(file) : start === realStart ? file : realStart + entry.name;
+      if (!(isLink ? quietly(() => statSync(real)) : entry)?.isDirectory()) {
+        files.push(file);
+        if (real !== file) reals.set(file, real);
+      } else if (!isInstalled(entry.name) && (!isLink || addIfNew(followed, real)))
+        folders.push({ folder: file, real });
     }
   }
-  return files;
+  return { files, reals, isCut: budget.left < 0 };
 }
 
 /** Whether the search may print a line of the file. What cannot be told counts as a yes. */
-export function mayPrint({ root, patterns, globs, skips }: Search, file: string): boolean {
-  const names = (glob: string, name: string): boolean => picomatch(glob, { dot: true })(name);
-  const isPicked = (glob: string): boolean => {
-    const name = glob.replace(/^[^{]*\//, '');
-    return !name || name.includes('/') || names(name, path.basename(file));
-  };
+export function mayPrint(search: Search, file: string): boolean {
   const isFound = (): boolean => {
-    const wanted = globs.filter((glob) => !glob.startsWith('!'));
-    if (wanted.length > 0 && !wanted.some(isPicked)) return false;
-    const unwanted = globs
-      .filter((glob) => /^![^/]+$/.test(glob))
-      .flatMap((glob) => expandBraces(glob.slice(1)));
-    if (
-      unwanted.some((glob) =>
-        path
-          .relative(root, file)
-          .split(path.sep)
-          .some((name) => names(glob, name)),
-      )
-    )
-      return false;
+    if (!selects(search, file)) return false;
     const content = readContent(file, MAX_FILE_BYTES);
     if (content?.kind !== 'read') return content?.kind === 'too-large';
     const text = decodeText(content.bytes);
-    // Its own syntax has classes and anchors that mean something else here.
-    return patterns.some(
-      (pattern) =>
-        /\[:|\\[AzpP<>]/.test(pattern) || text.includes(pattern) || new RegExp(pattern, 'im').test(text),
-    );
+    return search.patterns.some((pattern) => mayFind(pattern, text));
   };
-  return (withinTimeLimit(isFound) ?? true) && !skips?.(file);
+  return (withinTimeLimit(isFound) ?? true) && !search.skips?.(file);
 }

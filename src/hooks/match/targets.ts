@@ -97,7 +97,7 @@ export class Disk {
   }
 
   /** What the shell makes of a glob. */
-  private expand(glob: string): string[] {
+  expand(glob: string): string[] {
     return getOrAdd(this.globs, glob, () => {
       const { root } = path.parse(glob);
       let found = [root];

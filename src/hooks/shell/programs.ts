@@ -51,6 +51,12 @@ export interface Program {
   globs?: string;
   /** It searches folders: always, with or without hidden files; only with `-r`; or as git does. */
   searches?: 'always' | 'unless hidden' | 'if told' | 'repository';
+  /** Options with which a search follows the links that it meets. */
+  follows?: string;
+  /** Options whose value is one of ripgrep's file types. */
+  types?: string;
+  /** Given a pipe and no path, it searches only the pipe. */
+  filters?: boolean;
   /** How it reads a pattern unless an option says otherwise, if not as an extended regular expression. */
   syntax?: 'basic' | 'fixed';
   /** Options whose value is a file that it writes. */
@@ -203,12 +209,32 @@ const PROGRAMS: Record<string, Program> = {
     searches: 'if told',
   },
   '[grz]?grep git-grep': { syntax: 'basic' },
-  '[efgrz]?grep': { valued: `${SEARCH_VALUES} -d -D --directories --devices` },
+  '[efgrz]?grep': {
+    valued: `${SEARCH_VALUES} -d -D --directories --devices --binary-files --exclude-from --group-separator --label`,
+    follows: '-R --dereference-recursive',
+  },
   fgrep: { syntax: 'fixed' },
   'git-grep': { searches: 'repository', valued: `${SEARCH_VALUES} --max-depth --threads` },
   'rgrep ack': { searches: 'always' },
   'rg ag': { searches: 'unless hidden' },
-  rg: { valued: `${SEARCH_VALUES} -d -j -M -r -t -T --color --max-depth --replace --sort --type --type-not` },
+  'rg ag ack': { filters: true },
+  rg: {
+    valued: `${SEARCH_VALUES} -d -E -j -M -r -t -T --color --colors --context-separator --dfa-size-limit --encoding --engine --field-context-separator --field-match-separator --hyperlink-format --ignore-file --max-columns --max-depth --maxdepth --max-filesize --path-separator --pre --pre-glob --regex-size-limit --replace --sort --sortr --threads --type --type-add --type-clear --type-not`,
+    follows: '-L --follow',
+    types: '-t --type',
+  },
+  ag: {
+    textUnless: '-g',
+    input: undefined,
+    valued:
+      '-A -B -C -G -m -p -W --depth --file-search-regex --ignore --ignore-dir --max-count --pager --path-to-ignore --width --workers',
+    follows: '-f --follow',
+  },
+  ack: {
+    textUnless: '-f -g --match',
+    valued: `${SEARCH_VALUES} -t -T --ignore-dir --ignore-directory --ignore-file --match --noignore-dir --output --type --type-add --type-set`,
+    follows: '--follow',
+  },
   '[gm]?awk jq sed': { interpreter: FILTER },
   '[gm]?awk': { files: 'read', textUnless: '-f', valued: '-F -v -i', inPlace: '-i' },
   'jq yq': { files: 'read', textUnless: '-f --from-file', paired: '--arg --argjson', inPlace: '-i' },

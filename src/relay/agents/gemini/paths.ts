@@ -24,7 +24,7 @@ export function editablePaths(given: string, cwd: string): string[] {
   const named = filePath(given, cwd);
   if (path.isAbsolute(given) || existsSync(named)) return [named];
   const ending = path.normalize(cleaned(given, cwd));
-  const found = atOnce(filesUnder(cwd, { left: NEAREST_FILES })).filter(
+  const found = atOnce(filesUnder(cwd, { left: NEAREST_FILES })).files.filter(
     (file) => file.endsWith(ending) && path.basename(file) === path.basename(ending),
   );
   return found.length > 0 ? found : [named];
