@@ -37,10 +37,19 @@ export function endTree(tree: Tree): Promise<void> {
 
 async function endByScanning(tree: Tree): Promise<void> {
   const members = linuxMembers(tree.pid, tree.mark);
-  const first = members();
-  // At one stroke, or a shell whose command ended first would go on to its next one.
-  send(-tree.pid, 'SIGTERM');
-  for (const { pid, group } of first) if (group !== tree.pid) send(pid, 'SIGTERM');
+  // Oldest first, since a shell with job control would notice that its command has stopped.
+  const others = members()
+    .filter(({ group }) => group !== tree.pid)
+    .sort((a, b) => a.startTime - b.startTime);
+  const leaders = new Set(others.map(({ pid }) => pid));
+  const targets = [
+    -tree.pid,
+    ...new Set(others.map(({ pid, group }) => (leaders.has(group) ? -group : pid))),
+  ];
+  // All are held still meanwhile, or a shell whose command or input ended first would go on to its next command.
+  for (const signal of ['SIGSTOP', 'SIGTERM'] as const) for (const target of targets) send(target, signal);
+  // Youngest first, since the system hangs up a stopped group that loses its parent.
+  for (const target of targets.reverse()) send(target, 'SIGCONT');
   await waitUntil(() => members().length === 0, TERM_GRACE_MS);
   await waitUntil(() => {
     // The group goes at one stroke, which catches a process that forks faster than a scan.
