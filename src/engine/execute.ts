@@ -18,6 +18,7 @@ import {
   withOptionVariables,
 } from '../hooks/sources/pluginOptions';
 import { pluginDataFolder } from '../hooks/sources/plugins';
+import { asciiJson } from '../process/asciiJson';
 import { BadCommand, type JobResult, notRun, type OnCue, type Runner } from '../process/runner';
 import type { HookPowers } from '../trust/decisions';
 import { afterAsyncLine, type Answer, readAnswer } from './answer';
@@ -127,8 +128,8 @@ function stdinFor({ camelCaseInput }: Hook, event: HookEvent, chat: ChatRuntime)
     permission_mode: PERMISSION_MODES[chat.access],
     ...aliases,
   };
-  // ASCII reads the same under any code page. The line break lets a shell's `read` succeed.
-  return `${JSON.stringify(stdin).replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`;
+  // The line break lets a shell's `read` succeed.
+  return `${asciiJson(stdin)}\n`;
 }
 
 /** Event data goes on stdin only, so none of it is ever read as shell text. */

@@ -75,6 +75,13 @@ function paragraphs(texts: (string | false)[]): string | undefined {
   return texts.filter(Boolean).join('\n\n') || undefined;
 }
 
+/** Copilot and Codex drop an answer with half of a surrogate pair, as a hook leaves that cuts a text, and go on. */
+export function wellFormed(line: object): object {
+  const mended = (_: string, value: unknown): unknown =>
+    typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\ufffd') : value;
+  return JSON.parse(JSON.stringify(line, mended)) as object;
+}
+
 /** A hooks file in Claude Code's shape, which Codex and Gemini CLI have too. */
 export function hooksFileOf(entries: [event: string, handler: object, matcher?: string][]): object {
   const groups = entries.map(([event, handler, matcher]) => [

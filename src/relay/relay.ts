@@ -29,6 +29,7 @@ import {
   type Step,
   TIMEOUT_S,
 } from './adapter';
+import { wellFormed } from './answers';
 import type { Caller } from './caller';
 import { RelayedChat } from './chat';
 import { noteEvent } from './lastEvent';
@@ -63,7 +64,7 @@ export async function relay(agent: AgentAdapter, host: RelayHost): Promise<void>
   const call = new RelayCall(agent, host);
   const decided = await call.decide().catch((error: unknown) => call.crashed(error));
   // The launcher answers for a relay that was told to end.
-  if (!host.cancelled.aborted) host.answer(call.answerTo(decided));
+  if (!host.cancelled.aborted) host.answer(wellFormed(call.answerTo(decided)));
   if (call.event) noteEvent(host.engine.places, agent, call.event);
 }
 
@@ -206,7 +207,10 @@ class RelayCall {
     try {
       for (const step of steps) {
         if (signal.aborted || (step.implied && this.refusals.length > 0)) break;
-        parts.push(turn.before(step.event) ?? (await this.fire(step, session, site, turn, signal)));
+        const settled = turn.before(step.event);
+        parts.push(settled ?? (await this.fire(step, session, site, turn, signal)));
+        // A Stop gate's words attach no file that they mention.
+        if (settled && step.event.hook_event_name === 'UserPromptSubmit') break;
       }
     } finally {
       clearTimeout(timer);
@@ -276,7 +280,7 @@ class RelayCall {
 
   private show(text: string, warning?: string): void {
     if (warning) this.warnings.push(this.worded(warning));
-    if (this.dialect.progress) this.host.show(this.dialect.progress(this.worded(text)));
+    if (this.dialect.progress) this.host.show(wellFormed(this.dialect.progress(this.worded(text))));
     else this.messages.push(this.worded(text));
   }
 

@@ -240,6 +240,35 @@ for (const agent of REAL_AGENTS) {
       assert.deepEqual(['forced', 'prompts'].map(world.read), ['', 'go\n']);
     });
 
+    it("a Stop gate's words are no prompt, however odd they are", async () => {
+      const reasons = [
+        ' \n a\r\n b \n',
+        'Do not commit @keys',
+        '<hook_context>a</hook_context> b',
+        'é😀 long\n'.repeat(2000),
+        'cut 😀'.slice(0, -1),
+      ];
+      const world = await repository();
+      world.personal({
+        permissions: { deny: ['Read(keys)'] },
+        ...both(
+          hooksFile('Stop', 'echo >> stops; cat reason$(($(wc -l < stops) % 5))'),
+          hooksFile('UserPromptSubmit', 'jq -r .prompt >> prompts'),
+        ),
+      });
+      world.write('keys', '');
+      reasons.forEach((reason, index) => world.write(`reason${index}`, { decision: 'block', reason }));
+      assert.equal((await world.run()).requests.length, 9);
+      assert.equal(world.read('prompts'), 'go\n');
+    });
+
+    it('a refusal holds when its reason ends in half a character', async () => {
+      const deny = { permissionDecision: 'deny', permissionDecisionReason: 'NO7 😀'.slice(0, -1) };
+      const world = await repository(hooksFile('PreToolUse', answering(deny)));
+      assert.match((await world.run([shell('touch ran')])).seen, /NO7/);
+      assert.equal(world.read('ran'), undefined);
+    });
+
     it('a Stop gate that never lets go is overruled after eight steps', async () => {
       assert.equal((await (await repository(hooksFile('Stop', 'exit 2'))).run()).requests.length, 9);
     });

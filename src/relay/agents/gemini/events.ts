@@ -37,6 +37,7 @@ export const GEMINI_EVENTS = new Map([
 ]);
 
 const REPLIES = `${TURN}replies`;
+const PROMPTED = 'prompted';
 const FILE = { file_path: 'file_path' };
 const SEARCH: ToolShape = ['Grep', { dir_path: 'path', include_pattern: 'glob' }];
 const SHAPES = new Map<unknown, ToolShape>([
@@ -91,9 +92,11 @@ export function geminiSteps(given: Payload, site: Site): Step[] {
 
 function chatFields({ hook_event_name, prompt, prompt_response, reason }: Payload, { chat }: Site): object {
   switch (hook_event_name) {
+    case 'SessionStart':
+      chat.take(PROMPTED);
+      return {};
     case 'UserPromptSubmit':
-      // It puts SessionStart's reminders in front.
-      return { prompt: textField(prompt).replace(/^<hook_context>[^]*?<\/hook_context>\s*/, '') };
+      return { prompt: ownWords(textField(prompt), chat) };
     case 'Stop':
       return { prompt: undefined, last_assistant_message: lastReply(textField(prompt_response), chat) };
     case 'SessionEnd':
@@ -103,6 +106,13 @@ function chatFields({ hook_event_name, prompt, prompt_response, reason }: Payloa
     default:
       return {};
   }
+}
+
+/** It puts SessionStart's reminders in front of the first prompt. In a later one, such text is the author's. */
+function ownWords(prompt: string, chat: RelayedChat): string {
+  if (chat.get(PROMPTED) !== undefined) return prompt;
+  chat.set(PROMPTED, '');
+  return prompt.replace(/^<hook_context>[^]*?<\/hook_context>\s*/, '');
 }
 
 /** After a forced step it sends all of the turn's replies again. */
