@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { write } from '../support/scratch';
@@ -190,6 +190,54 @@ describe('a search is read as its program reads it', () => {
     it(`gives ${decision} for Grep with ${JSON.stringify(input)}`, async () => {
       const tool_input = { pattern: 'token', output_mode: 'content', ...input };
       assert.equal((await project().fire({ ...bash(), tool_name: 'Grep', tool_input })).decision, decision);
+    });
+});
+
+describe('a reader that is given the names of files', () => {
+  const LINES = String.raw`
+    find . -type f -exec grep KEY {} +
+    find . -type f -exec grep -l KEY {} +
+    find . -type f -exec grep other {} \;
+    find -type f -print0 | xargs -0 cat
+    find app -type f | xargs head -n 3
+    find src -type f | xargs cat
+    find . -type f | xargs wc -l
+    find . -type f | sort | while read -r f; do sed -n 1p "$f"; done
+    find . -name '*.ts' -exec cat {} +
+    find . -name '*.ts' -o -type f -exec cat {} +
+    find . \( -name '*.ts' -o -name '*.md' \) -exec cat {} +
+    find . -path ./.git -prune -o -name '*.ts' -print | xargs cat
+    find . -path ./.git -prune -o -type f -print | xargs cat
+    find . -type f ! -name '.e*' ! -name '*.pem' -exec cat {} +
+    find . -type f ! -name '*.ts' -exec cat {} +
+    find . -type f -not \( -name '*.ts' -o -name '*.md' \) -exec cat {} +
+    cat $(find . -type f)
+    git ls-files | xargs grep KEY
+    git ls-files | xargs grep BEGIN
+    git ls-files '*.ts' | xargs cat
+    git ls-files -o | xargs cat
+    git ls-files -o --exclude-standard | xargs -r cat
+    git ls-files | xargs -I{} cat {}
+    grep -rl KEY app src | xargs cat
+    grep -rl other app src | xargs cat
+    grep -rL other app src | xargs cat
+    git grep -l BEGIN | xargs tail
+    git ls-files | grep "$HOME"`;
+  for (const line of LINES.trim().split(/\n */))
+    it(`asks only if it prints a denied file: ${line}`, async () => {
+      const world = createWorld();
+      world.personal({ permissions: { deny: ['Read(.env)', 'Read(*.pem)'] } });
+      const files = {
+        'app/.env': 'KEY=hush',
+        'app/a.pem': 'BEGIN hush',
+        'src/a.ts': 'KEY other',
+        '.gitignore': '.env',
+      };
+      for (const [file, text] of Object.entries(files)) world.write(file, text);
+      const options = { cwd: world.folder, env: world.env, encoding: 'utf8' } as const;
+      execFileSync('sh', ['-c', 'git init -q && git add .'], options);
+      const leaks = spawnSync('bash', ['--norc', '-c', line], options).stdout.includes('hush');
+      assert.equal((await world.fire(bash(line))).decision, leaks ? 'ask' : 'proceed');
     });
 });
 

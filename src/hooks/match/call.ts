@@ -8,6 +8,7 @@ import { parseShell, type ShellLine } from '../shell/line';
 import { type Steps, stepsOf } from '../shell/steps';
 import { CommandLine, commandPlainlyFits } from './commandRule';
 import type { Fit } from './fit';
+import { searchesOfListed } from './listedFiles';
 import { type Bases, pathPattern, type Starts } from './pathRule';
 import { namesTool, patternOf, type Rule } from './rule';
 import { grepSearch, type ListedSearch, type Search, shellSearch, withListings } from './search';
@@ -155,8 +156,13 @@ export class Call {
   }
 
   private readSearches(): Search[] {
-    if (SHELL_TOOLS.includes(this.tool))
-      return this.line.reading.steps.flatMap((step) => shellSearch(step, this.disk));
+    if (SHELL_TOOLS.includes(this.tool)) {
+      const { steps } = this.line.reading;
+      return [
+        ...steps.flatMap((step) => shellSearch(step, this.disk)),
+        ...searchesOfListed(steps, this.disk),
+      ];
+    }
     if (this.tool !== 'Grep' || this.bases.filtersSearches) return [];
     return grepSearch(this.input, absolutePath(this.file ?? '', this.bases), this.bases.cwd);
   }

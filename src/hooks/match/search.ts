@@ -32,8 +32,10 @@ import { fits } from './wildcard';
 
 /** For all the searches of one call. */
 export const MAX_SEARCHED_FILES = 200_000;
+/** As patterns: the empty one fits every line. */
+export const EVERY_LINE = [''];
 const PRINTS_NO_LINES =
-  '-l -c -q --files --files-with-matches --files-without-match --name-only --count --count-matches --quiet --help --version --type-list';
+  '-l -c -q --files --files-with-matches --name-only --count --count-matches --quiet --help --version --type-list';
 const PRINTS_ANY_LINE = '-v --invert-match --not --passthru --passthrough';
 const EXCLUDING_PATHSPEC = /^:(?:[!^]|\(exclude\))/;
 const TOP_PATHSPEC = /^:(?:\/|\([^)]*\btop\b)/;
@@ -69,37 +71,54 @@ function readingsOf(glob: string): string[] {
 
 /** For `grep -r` and its kin. */
 export function shellSearch(step: Step, disk: Disk): Search[] {
+  return printsLines(gitGrepIn(step) ?? step) ? searchesBy(step, disk) : [];
+}
+
+export function printsLines(grep: Invocation): boolean {
+  return !listsOthers(grep) && !hasOption(grep, PRINTS_NO_LINES);
+}
+
+function listsOthers(grep: Invocation): boolean {
+  return (
+    hasOption(grep, '--files-without-match') || (hasOption(grep, '-L') && !isIn(grep.program.follows, '-L'))
+  );
+}
+
+/** Whether it prints lines or only names. */
+export function searchesBy(step: Step, disk: Disk): Search[] {
   const grep = gitGrepIn(step) ?? step;
-  const { searches, textUnless, follows, input } = grep.program;
-  const isRecursive = searches === 'if told' ? isToldToRecurse(grep) : searches !== undefined;
-  const listsNames = hasOption(grep, '-L') && !isIn(follows, '-L');
-  if (!isRecursive || listsNames || hasOption(grep, PRINTS_NO_LINES)) return [];
-  const operands = grep.operands.map(({ value }) => value);
-  const given = hasOption(grep, textUnless) ? valuesIn(grep, '-e --regexp --match') : operands.splice(0, 1);
-  const hasPatternFile = hasOption(grep, input);
-  if (grep.program.filters && operands.length === 0 && !hasPatternFile && readsPipe(step)) return [];
-  const isOpen =
-    given.length === 0 ||
-    hasPatternFile ||
-    hasOption(grep, PRINTS_ANY_LINE) ||
-    given.join().includes(UNKNOWN);
+  const { searches, follows, input, filters } = grep.program;
+  if (searches === 'if told' ? !isToldToRecurse(grep) : searches === undefined) return [];
+  const { patterns, operands } = queryOf(grep);
+  if (filters && operands.length === 0 && !hasOption(grep, input) && readsPipe(step)) return [];
+  const seesIgnored =
+    hasOption(grep, '--no-exclude-standard') ||
+    (hasOption(grep, '--no-index') && !hasOption(grep, '--exclude-standard'));
   const places = step.folders.flatMap((folder): Place[] =>
     searches === 'repository'
-      ? placesInRepository(grep, folder, operands)
+      ? placesInRepository(folder, operands, seesIgnored)
       : (operands.length > 0 ? operands : ['.'])
           .flatMap((name) => rootsOf(folder, name, disk))
           // ripgrep holds its globs to a path as that was given.
           .map((root) => ({ root, base: operands.some((name) => name.includes('..')) ? undefined : folder })),
   );
-  const query = {
-    // The empty pattern fits every line.
-    patterns: isOpen
-      ? ['']
-      : given.flatMap((text) => text.replaceAll(WILD, '').split('\n')).map((text) => asRegex(text, grep)),
-    globs: globsOf(grep),
-    followsLinks: hasOption(grep, follows),
-  };
+  const query = { patterns, globs: globsOf(grep), followsLinks: hasOption(grep, follows) };
   return uniqueBy(places, ({ root }) => root).map((place) => ({ ...place, ...query }));
+}
+
+/** What it looks for, and the operands that say where. */
+export function queryOf(grep: Invocation): { patterns: string[]; operands: string[] } {
+  const { textUnless, input } = grep.program;
+  const operands = grep.operands.map(({ value }) => value);
+  const given = hasOption(grep, textUnless) ? valuesIn(grep, '-e --regexp --match') : operands.splice(0, 1);
+  const isOpen =
+    given.length === 0 ||
+    hasOption(grep, input) ||
+    hasOption(grep, PRINTS_ANY_LINE) ||
+    listsOthers(grep) ||
+    given.join().includes(UNKNOWN);
+  const lines = given.flatMap((text) => text.replaceAll(WILD, '').split('\n'));
+  return { operands, patterns: isOpen ? EVERY_LINE : lines.map((text) => asRegex(text, grep)) };
 }
 
 function valuesIn(grep: Invocation, options?: string): string[] {
@@ -153,7 +172,7 @@ function isToldToRecurse(grep: Invocation): boolean {
 type Place = Pick<Search, 'root' | 'base' | 'skips'>;
 
 /** In some shells `**` spans folders. */
-function rootsOf(folder: string, name: string, disk: Disk): string[] {
+export function rootsOf(folder: string, name: string, disk: Disk): string[] {
   if (!name.includes(WILD) || name.replaceAll(WILD, '').includes('**')) return [rootOf(folder, name)];
   const found = disk.expand(path.resolve(folder, name));
   return disk.isExhausted ? [rootOf(folder, name)] : found;
@@ -166,7 +185,7 @@ function rootOf(folder: string, name: string): string {
 }
 
 /** The operands of `git grep` are revisions and pathspecs, in which `*` also spans folders. */
-function placesInRepository(grep: Invocation, folder: string, operands: string[]): Place[] {
+export function placesInRepository(folder: string, operands: string[], seesIgnored: boolean): Place[] {
   const specs = operands.map((name) => name.replaceAll(WILD, '').replace(/\?|\[[^[\]/]+\]/g, '*'));
   const unwanted = specs.flatMap((spec) =>
     EXCLUDING_PATHSPEC.test(spec) ? spec.replace(EXCLUDING_PATHSPEC, '') : [],
@@ -177,9 +196,6 @@ function placesInRepository(grep: Invocation, folder: string, operands: string[]
   const all = included.some((spec) => TOP_PATHSPEC.test(spec)) ? (gitRootOf(folder) ?? '.') : '.';
   const wanted =
     paths.length === 0 || included.some((spec) => spec.startsWith(':')) ? [all, ...paths] : paths;
-  const seesIgnored =
-    hasOption(grep, '--no-exclude-standard') ||
-    (hasOption(grep, '--no-index') && !hasOption(grep, '--exclude-standard'));
   const skips = (file: string): boolean => {
     const picks = (spec: string): boolean =>
       [spec, `${spec}/*`].some((each) => fits(path.resolve(folder, each).split('*'), file));

@@ -39,6 +39,8 @@ export interface Program {
   subcommands?: Record<string, FileAction>;
   /** It never goes into a folder that it is given. */
   flat?: boolean;
+  /** It prints no line of the files that it reads. */
+  quiet?: boolean;
   /** Its first operand is a pattern or a program, unless one of these options gives that. */
   textUnless?: string;
   /** Subcommands that may be left out, and stand before that operand. */
@@ -197,6 +199,7 @@ const PROGRAMS: Record<string, Program> = {
     { files: 'read', flat: true },
   'head tail': { files: 'read', flat: true, valued: '-n -c' },
   'diff tar [gb]?zip2? xz': { files: 'read' },
+  'wc cmp (md5|sha\\d*)sum tar [gb]?zip2? xz': { quiet: true },
   'tar diff rsync': { valued: '--exclude' },
   zip: { valued: '-x --exclude' },
   sort: { files: 'read', flat: true, valued: '-k -t', output: '-o --output' },
