@@ -8,7 +8,6 @@ export function append(text: string, container: Node, value: unknown, key?: stri
   const close = endOf(container) - 1;
   const at = text.slice(0, close).trimEnd().length;
   const eol = eolOf(text);
-  const unit = /^[ \t]+(?=["{[])/m.exec(text)?.[0] ?? '  ';
   const label = key === undefined ? '' : `${JSON.stringify(key)}: `;
   const closesOnOwnLine = text.slice(at, close).includes('\n');
   const trailingComma = last && commaAfter(text, last) !== undefined ? ',' : '';
@@ -16,17 +15,31 @@ export function append(text: string, container: Node, value: unknown, key?: stri
   let added = ` ${label}${JSON.stringify(value)}${trailingComma}`;
   if (!last || closesOnOwnLine) {
     const outer = indentAt(text, container.offset);
-    const indent = last && startsLine(text, last.offset) ? indentAt(text, last.offset) : outer + unit;
+    const indent = last && startsLine(text, last.offset) ? indentAt(text, last.offset) : outer + unitOf(text);
+    // A comment on a line of its own would seem to be about the new value.
+    const tail = text.slice(last ? (commaAfter(text, last) ?? endOf(last)) : container.offset, at);
     added =
-      eol + indent + label + JSON.stringify(value, null, unit).replaceAll('\n', eol + indent) + trailingComma;
+      (tail.includes('\n') ? eol : '') + eol + indent + label + layOut(text, value, indent) + trailingComma;
     if (!closesOnOwnLine) added += eol + outer;
   }
   const withValue = splice(text, at, at, added);
   return last && !trailingComma ? splice(withValue, endOf(last), endOf(last), ',') : withValue;
 }
 
+/** Adds a value to a list next to `item`, outside the comments of that. */
+export function insert(text: string, item: Node, side: 'before' | 'after', value: unknown): string {
+  const indent = indentAt(text, item.offset);
+  const [start, end] = [startWithComments(text, item), endWithComments(text, item)];
+  const hasOwnLine = startsLine(text, start) || end > endOf(item) + 1;
+  const gap = hasOwnLine ? eolOf(text) + indent : ' ';
+  const written = hasOwnLine ? layOut(text, value, indent) : JSON.stringify(value);
+  if (side === 'before') return splice(text, start, start, `${written},${gap}`);
+  if ((commaAfter(text, item) ?? end) < end) return splice(text, end, end, `${gap}${written},`);
+  return splice(splice(text, end, end, gap + written), endOf(item), endOf(item), ',');
+}
+
 /** Removes a list item or a property, with its comma and the line that it leaves empty. */
-export function remove(text: string, item: Node): string {
+function remove(text: string, item: Node): string {
   const previous = previousOf(item);
   const ownComma = commaAfter(text, item);
   const rest = ownComma === undefined ? text : splice(text, ownComma, ownComma + 1);
@@ -43,7 +56,10 @@ export function remove(text: string, item: Node): string {
   return strandedComma === undefined ? result : splice(result, strandedComma, strandedComma + 1);
 }
 
-/** Removes `outer`, which holds little but `inner`. The comments around `inner` take its place. */
+/**
+ * Removes `outer`, which holds little but `inner`. The comments around `inner` take its place, and an empty line
+ * keeps them from seeming to be about the next item.
+ */
 export function removeAround(text: string, outer: Node, inner: Node): string {
   const scanner = createScanner(text);
   let kept = '';
@@ -54,10 +70,20 @@ export function removeAround(text: string, outer: Node, inner: Node): string {
     else if (text[at] === '/')
       kept += text.slice(at, scanner.getPosition()).trimEnd() + eolOf(text) + indentAt(text, outer.offset);
   }
-  return remove(splice(text, outer.offset, outer.offset, kept), {
+  const beside = text.slice(endOf(outer), endWithComments(text, outer));
+  const leavesComments = kept !== '' || startWithComments(text, outer) < outer.offset || beside.includes('/');
+  const spaced = leavesComments ? withEmptyLineAfter(text, outer) : text;
+  return remove(splice(spaced, outer.offset, outer.offset, kept), {
     ...outer,
     offset: outer.offset + kept.length,
   });
+}
+
+function withEmptyLineAfter(text: string, item: Node): string {
+  const end = lineEndAfter(text, endOf(item));
+  const isLast = item.parent?.children?.at(-1) === item;
+  if (isLast || end === undefined || /^\r?\n[ \t]*\r?\n/.test(text.slice(end))) return text;
+  return splice(text, end, end, eolOf(text));
 }
 
 export function replace(text: string, node: Node, value: unknown): string {
@@ -69,7 +95,7 @@ export function setProperty(text: string, object: Node, key: string, value: unkn
   const property = object.children?.findLast((child) => child.children?.[0]?.value === key);
   const old = property?.children?.[1];
   if (!property || !old) return value === undefined ? text : append(text, object, value, key);
-  return value === undefined ? remove(text, property) : replace(text, old, value);
+  return value === undefined ? removeAround(text, property, old) : replace(text, old, value);
 }
 
 /** Puts a list around a value. What is inside moves on by one character. */
@@ -139,17 +165,26 @@ export function splitBefore(text: string, item: Node): string {
   return splice(splice(text, at, at, inserted), comma, comma + 1);
 }
 
-/** Where the comments start that stand before a list item, and are not at the end of an earlier line. */
+/** Where the comments start that stand before a list item, back to an empty line or the end of an earlier line. */
 function startWithComments(text: string, item: Node): number {
   const previous = previousOf(item);
   const opener = previous ? (commaAfter(text, previous) ?? 0) : (item.parent?.offset ?? 0);
-  const from = lineEndAfter(text, opener + 1) ?? opener + 1;
+  let from = lineEndAfter(text, opener + 1) ?? opener + 1;
+  const scanner = createScanner(text);
+  // By tokens, since an empty line inside a comment does not count.
+  for (scanner.setPosition(from); scanner.getPosition() < item.offset;) {
+    scanner.scan();
+    const at = scanner.getTokenOffset();
+    if (/[\r\n]/.test(text.charAt(at)) && startsLine(text, at)) from = at;
+  }
   return item.offset - text.slice(from, item.offset).trimStart().length;
 }
 
-/** Where a list item's line ends, if only its comma and comments are left on it. */
+/** Where the comments beside a list item end: with its line, or at its comma or bracket if more follows there. */
 function endWithComments(text: string, item: Node): number {
-  return lineEndAfter(text, endOf(item)) ?? endOf(item);
+  const isLast = item.parent?.children?.at(-1) === item;
+  const next = commaAfter(text, item) ?? (item.parent && isLast ? endOf(item.parent) - 1 : endOf(item));
+  return lineEndAfter(text, endOf(item)) ?? endOf(item) + text.slice(endOf(item), next).trimEnd().length;
 }
 
 /** The end of the line, if nothing but commas and comments comes before it. */
@@ -165,6 +200,14 @@ function lineEndAfter(text: string, offset: number): number | undefined {
 
 function previousOf(item: Node): Node | undefined {
   return item.parent?.children?.findLast((sibling) => endOf(sibling) <= item.offset);
+}
+
+function layOut(text: string, value: unknown, indent: string): string {
+  return JSON.stringify(value, null, unitOf(text)).replaceAll('\n', eolOf(text) + indent);
+}
+
+function unitOf(text: string): string {
+  return /^[ \t]+(?=["{[])/m.exec(text)?.[0] ?? '  ';
 }
 
 function eolOf(text: string): string {

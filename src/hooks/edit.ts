@@ -1,7 +1,8 @@
 // Each edit takes the text of a JSON hooks file and gives the new text, with comments and layout kept.
-import { findNodeAtOffset, type Node, parseTree } from 'jsonc-parser';
+import { findNodeAtOffset, getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import {
   append,
+  insert,
   move,
   removeAround,
   replace,
@@ -52,27 +53,36 @@ export function changeHook(text: string, hook: Hook, changes: HookFields): strin
   const { event = hook.event, matcher = hook.matcher, ...handler } = changes;
   const changed = changeGroup(text, [hook], handler);
   if (event === hook.event && matcher === hook.matcher) return changed;
+  if (!isAlone(hook)) return leaveGroup(changed, hook, event, matcher);
 
-  // Matcher and event are the group's, so the hook needs one of its own.
-  const alone = isolate(changed, hook);
-  const entry = objectAt(alone.text, alone.entryOffset);
+  const entry = objectAt(changed, entryOf(hook).offset);
   const matched =
-    matcher === hook.matcher ? alone.text : setProperty(alone.text, entry, 'matcher', matcher || undefined);
-  return event === hook.event ? matched : changeEvent(matched, objectAt(matched, alone.entryOffset), event);
+    matcher === hook.matcher ? changed : setProperty(changed, entry, 'matcher', matcher || undefined);
+  return event === hook.event ? matched : changeEvent(matched, objectAt(matched, entry.offset), event);
 }
 
-/** Splits the hook's group before and after it, which keeps the order in which they run. */
-function isolate(text: string, hook: Hook): { text: string; entryOffset: number } {
-  if (isAlone(hook)) return { text, entryOffset: entryOf(hook).offset };
-  const isListed = entryOf(hook).parent?.type === 'array';
-  const listed = isListed ? text : wrapInList(text, objectAt(text, entryOf(hook).offset));
-  const offset = hook.nodes.handler.offset + (isListed ? 0 : 1);
+/** Matcher and event are the group's, so the hook needs one of its own. The old group keeps its comments. */
+function leaveGroup(text: string, hook: Hook, event: string, matcher: string): string {
+  const { handler } = hook.nodes;
+  const group = entryOf(hook);
+  const groupOf = (value: unknown): object => ({
+    ...(getNodeValue(group) as object),
+    ...(matcher === hook.matcher ? {} : { matcher: matcher || undefined }),
+    [String(handler.parent?.parent?.children?.[0]?.value)]: [value],
+  });
+  if (event !== hook.event)
+    return move(text, objectAt(text, handler.offset), (rest, value) => addEntry(rest, event, groupOf(value)));
 
+  const shift = group.parent?.type === 'array' ? 0 : 1;
+  const listed = shift ? wrapInList(text, objectAt(text, group.offset)) : text;
+  const offset = handler.offset + shift;
+  const isFirst = handler.parent?.children?.[0] === handler;
+  // The order in which they run stays, so a hook in the middle splits its group.
   const next = objectAt(listed, offset).parent?.children?.find((sibling) => sibling.offset > offset);
-  const asLast = next ? splitBefore(listed, next) : listed;
-  const asOnly = splitBefore(asLast, objectAt(asLast, offset));
-  const handler = objectAt(asOnly, offset + asOnly.length - asLast.length);
-  return { text: asOnly, entryOffset: (handler.parent?.parent?.parent ?? handler).offset };
+  const split = next && !isFirst ? splitBefore(listed, next) : listed;
+  return move(split, objectAt(split, offset), (rest, value) =>
+    insert(rest, objectAt(rest, group.offset + shift), isFirst ? 'before' : 'after', groupOf(value)),
+  );
 }
 
 function changeEvent(text: string, entry: Node, event: string): string {

@@ -103,7 +103,78 @@ describe('editing a hooks file', () => {
   it('leaves the comment beside a removed hook at its indent', () => {
     const file = (first) => `{"hooks": {"Stop": [\n\t${first}// mine\n\t{"command": "b"}\n]}}`;
     const text = file('{"command": "a"}, ');
-    assert.equal(removeHook(text, read(text).hooks[0]), file(''));
+    assert.equal(removeHook(text, read(text).hooks[0]), file('').replace('mine\n', 'mine\n\n'));
+  });
+
+  describe('with comments as people write them', () => {
+    const file = (...lines) => ['{"hooks": {"PreToolUse": [', ...lines, '], "Stop": [', ']}}'].join('\n');
+    const GROUP = file(
+      '// shell guards',
+      '{"matcher": "Bash", // shell only',
+      '"hooks": [',
+      ...['a', 'b', 'c'].map((name) => `{"command": "${name}"}, // about ${name}`),
+      '// more to come',
+      ']} // end of them',
+    );
+    /** The events, matchers, commands, comments and empty lines, in order. */
+    const gist = (text) =>
+      [...text.matchAll(/\/\/ (.*)|\/\* ([^]*?) \*\/|"(Stop|Bash|Edit|[a-z])"|\n(?=\n)/g)]
+        .map(([, ...found]) => found.find(Boolean) ?? '¶')
+        .join('|');
+    const changing = (index, fields) => (text) => changeHook(text, read(text).hooks[index], fields);
+    const removing = (text) => removeHook(text, read(text).hooks[0]);
+    const toStop = (index) => changing(index, { event: 'Stop', matcher: '' });
+    const [HEAD, TAIL] = ['shell guards|Bash|shell only', 'more to come|end of them'];
+    const [A, B, C] = ['a|about a', 'b|about b', 'c|about c'];
+
+    for (const [name, text, edit, expected] of [
+      ['moves the first of a group', GROUP, toStop(0), `${HEAD}|${B}|${C}|${TAIL}|Stop|${A}`],
+      ['moves the middle of a group', GROUP, toStop(1), `${HEAD}|${A}|${C}|${TAIL}|Stop|${B}`],
+      ['moves the last of a group', GROUP, toStop(2), `${HEAD}|${A}|${B}|${TAIL}|Stop|${C}`],
+      [
+        'gives the first another matcher',
+        GROUP,
+        changing(0, { matcher: 'Edit' }),
+        `Edit|${A}|${HEAD}|${B}|${C}|${TAIL}|Stop`,
+      ],
+      [
+        'gives the last another matcher',
+        GROUP,
+        changing(2, { matcher: 'Edit' }),
+        `${HEAD}|${A}|${B}|${TAIL}|Edit|${C}|Stop`,
+      ],
+      [
+        'leaves a heading behind',
+        file('// Security', '', '/* two\n\nparts */', '{"command": "a"},', '{"command": "b"}'),
+        toStop(0),
+        'Security|¶|b|Stop|two\n  \n  parts|a',
+      ],
+      [
+        'takes a comment before the comma along',
+        file('{"command": "a"} /* about a */, {"command": "b"}'),
+        toStop(0),
+        `b|Stop|${A}`,
+      ],
+      [
+        "sets a removed hook's comment apart from the next hook",
+        file('// about a', '{"command": "a"},', '{"command": "b"}'),
+        (text) => toStop(0)(removing(text)),
+        'about a|¶|Stop|b',
+      ],
+      [
+        'sets a new hook apart from a comment at the end',
+        file('{"command": "a"}', '// switched off'),
+        (text) => addHook(text, { event: 'PreToolUse', command: 'b' }),
+        'a|switched off|¶|b|Stop',
+      ],
+      [
+        'keeps a comment inside a field that goes',
+        file('{"matcher": /* for now */ "Bash", "command": "a"}'),
+        changing(0, { matcher: '' }),
+        'for now|a|Stop',
+      ],
+    ] as const)
+      it(name, () => assert.deepEqual([gist(edit(text)), read(edit(text)).problems], [expected, []]));
   });
 
   it('keeps a changed hook with its comments, and every hook in its order', () => {
