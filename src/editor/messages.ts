@@ -37,11 +37,29 @@ export async function attempt(change: () => PromiseLike<unknown>): Promise<boole
 export function showNotice(notice: Notice, agent: string): void {
   // A question shows its reasons itself.
   if (notice.kind === 'ask') return;
+  const show = notice.kind === 'reminder' || notice.kind === 'message' ? inform : warn;
+  show(noticeLine(notice, agent));
+}
+
+/** VS Code shows only three notifications of a burst, so several notices share one. */
+export async function showNotices(notices: Notice[], agent: string): Promise<void> {
+  const shown = notices.filter(({ kind }) => kind !== 'ask');
+  if (shown.length < 2) return shown.forEach((notice) => showNotice(notice, agent));
+  const labels = shown.map(noticeLabel);
+  const counts = [...new Set(labels)].map(
+    (label) => `${label} (${labels.filter((other) => other === label).length})`,
+  );
+  const title = `In ${agent}: ${counts.join(', ')}`;
+  if (!(await vscode.window.showWarningMessage(title, 'Show all'))) return;
+  const detail = shown.map((notice) => notificationText(noticeLine(notice, agent))).join('\n\n');
+  await vscode.window.showWarningMessage(title, { modal: true, detail });
+}
+
+function noticeLine(notice: Notice, agent: string): string {
   const source = notice.hook
     ? `${notice.hook.event} hook ${cut(notice.hook.command, 80)}, in ${agent}`
     : agent;
-  const show = notice.kind === 'reminder' || notice.kind === 'message' ? inform : warn;
-  show(`${noticeLabel(notice)}: ${noticeText(notice, 500).replace(/\s+/g, ' ')} (${source})`);
+  return `${noticeLabel(notice)}: ${noticeText(notice, 500).replace(/\s+/g, ' ')} (${source})`;
 }
 
 export const OWN_AGENT = '@hookline';

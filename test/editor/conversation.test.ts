@@ -8,6 +8,7 @@ import { toolCall } from './support/window';
 
 const HANG = [{ text: 'On my way', hang: true }];
 const WRITE = toolCall('Write', { file_path: 'new.txt', content: '' });
+const FAILING_EDIT = toolCall('Edit', { file_path: 'a.txt', old_string: 'two', new_string: '' });
 /** Without the system prompt. */
 const said = (window) =>
   window
@@ -130,6 +131,41 @@ describe('the conversation', () => {
     assert.match([await window.visibleResponse(), ...toasts].join('\n'), /Hook failed:.*broken/);
   });
 
+  it('leaves many failed guards and a failed edit in sight when the turn is cancelled', async () => {
+    const guards = [1, 2, 3, 4].map((n) => ({ matcher: 'Glob', command: `echo broken${n} >&2; exit 1` }));
+    const slow = { matcher: 'Grep', command: 'touch started; sleep 60' };
+    write(editor.home, OWN_FILE, hooksFile('PreToolUse', ...guards, slow));
+    const folder = project({ 'a.txt': 'one' });
+    const window = await editor.open(folder.dir);
+    await window.send('look', [FAILING_EDIT, LOOK, toolCall('Grep', { pattern: 'one' })]);
+    await eventually(() => folder.has('started'));
+    await window.cancelChat({ unfold: false });
+    await window.notification(/Warning/);
+    await window.screenshot('notices after a cancel');
+    let text = await window.visibleResponse();
+    if (text.startsWith('Completed')) {
+      await window.clickInNotification('Hook failed (4)', 'Show all');
+      text = await window.dialog();
+      await window.screenshot('all notices after a cancel');
+    }
+    assert.match(text, /Edit a\.txt · failed[^]*broken1[^]*broken2[^]*broken3[^]*broken4/);
+  });
+
+  it('repeats no block that is in sight below the folded steps', async () => {
+    write(
+      editor.home,
+      OWN_FILE,
+      hooksFile('PreToolUse', { matcher: 'Write', command: 'echo no >&2; exit 2' }),
+    );
+    const window = await editor.open(project().dir);
+    await window.send('write', [WRITE, LOOK, WRITE]);
+    await window.turnEnded({ unfold: false });
+    await window.page.waitForTimeout(1000);
+    const text = await window.visibleResponse();
+    assert.match(text, /Blocked: no/);
+    assert.doesNotMatch(text, /From the steps above/);
+  });
+
   it('leaves a failed edit and open trust questions in sight, and repeats none that is answered', async () => {
     const folder = project({ '.git/HEAD': '', 'pkg/a.txt': 'one' });
     const window = await editor.open(`${folder.dir}/pkg`);
@@ -141,10 +177,7 @@ describe('the conversation', () => {
       await window.page.waitForTimeout(1000);
       return window.visibleResponse();
     };
-    await window.send('edit', [
-      toolCall('Edit', { file_path: 'a.txt', old_string: 'two', new_string: '' }),
-      LOOK,
-    ]);
+    await window.send('edit', [FAILING_EDIT, LOOK]);
     const text = await visibleAfter();
     await window.screenshot('two folded cards');
     assert.match(text, /Edit a\.txt · failed/);

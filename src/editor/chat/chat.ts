@@ -176,9 +176,9 @@ export class Chat {
     void answer.then(() => (this.acknowledged = review.fingerprint));
   }
 
-  /** An async hook can answer after the response has ended, and a cancelled response takes no more text. */
+  /** An async hook can answer after the response has ended. */
   private tell(notice: Notice): void {
-    if (this.view && !this.view.signal.aborted) this.view.notice(notice);
+    if (this.view) this.view.notice(notice);
     else showNotice(notice, OWN_AGENT);
   }
 }

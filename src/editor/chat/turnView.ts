@@ -2,11 +2,11 @@ import * as vscode from 'vscode';
 import type { AgentUi, Answer, Question, Step } from '../../agent/ui';
 import type { Notice } from '../../api';
 import { count, cut } from '../../base/text';
-import { addIfNew, uniqueBy } from '../../base/values';
+import { addIfNew } from '../../base/values';
 import type { HookQuestion } from '../../engine/session';
 import { EDIT_TOOLS } from '../../hooks/match/call';
 import { noticeLabel, noticeText, stepOf } from '../../status/notices';
-import { inform, OWN_AGENT, showNotice } from '../messages';
+import { inform, OWN_AGENT, showNotices } from '../messages';
 import type { Buttons } from './buttons';
 import { code, codeBlock, codeLines, plain, quote } from './markdown';
 
@@ -42,6 +42,8 @@ export class TurnView implements AgentUi {
   private readonly alerts: Alert[] = [];
   /** How many of the alerts come before the last progress line or button. */
   private alertsInSteps = 0;
+  /** What came after a cancel, when the response takes no more text. */
+  private readonly lateNotices: Notice[] = [];
   /** How the latest change of each file ended. */
   private readonly edits = new Map<string, Step['end']>();
   private readonly mentioned = new Set<string>();
@@ -93,7 +95,11 @@ export class TurnView implements AgentUi {
       // Newer editors drop that too, and call the response completed.
       if (foldsSteps() !== undefined) inform(`${OWN_AGENT}: ${tool} ${summary}${ending}`);
     } else if (isEdit && end === 'failed')
-      this.alert({ markdown: line, isSettled: () => this.edits.get(summary) === 'ran' });
+      this.alert({
+        markdown: line,
+        notice: { kind: 'warning', text: `${tool} ${summary}${ending}: ${reason}` },
+        isSettled: () => this.edits.get(summary) === 'ran',
+      });
     else this.say(line);
   }
 
@@ -102,7 +108,8 @@ export class TurnView implements AgentUi {
   }
 
   notice(notice: Notice): void {
-    if (notice.kind === 'reminder') this.say(quote(noticeMarkdown(notice)));
+    if (this.signal.aborted) this.lateNotices.push(notice);
+    else if (notice.kind === 'reminder') this.say(quote(noticeMarkdown(notice)));
     // A question shows its reasons itself.
     else if (notice.kind !== 'ask') this.alert({ markdown: quote(noticeMarkdown(notice)), notice });
   }
@@ -133,18 +140,22 @@ export class TurnView implements AgentUi {
       quietRuns > 0 && `[${count(quietRuns, 'hook run')} with nothing to report](command:${OPEN_SETTINGS})`,
     ].filter(Boolean);
     if (totals.length > 0) this.say(totals.join(' · '));
-    if (foldsSteps()) this.repeatAlerts();
+    const folded = foldsSteps() ? this.foldedAlerts() : [];
+    // A cancelled response takes no more text, and is folded all the same.
+    if (this.signal.aborted)
+      void showNotices([...folded.flatMap(({ notice }) => notice ?? []), ...this.lateNotices], OWN_AGENT);
+    else if (folded.length > 0) this.repeat(folded);
   }
 
-  private repeatAlerts(): void {
-    const open = this.alerts.slice(0, this.alertsInSteps).filter(({ isSettled }) => !isSettled?.());
-    const folded = uniqueBy(open, ({ markdown }) => markdown);
-    if (folded.length === 0) return;
-    // A cancelled response takes no more text, and is folded all the same.
-    if (this.signal.aborted) {
-      for (const { notice } of folded) if (notice) showNotice(notice, OWN_AGENT);
-      return;
-    }
+  /** Those that are still open, and are not in sight below the steps as well. */
+  private foldedAlerts(): Alert[] {
+    const seen = new Set(this.alerts.slice(this.alertsInSteps).map(({ markdown }) => markdown));
+    return this.alerts
+      .slice(0, this.alertsInSteps)
+      .filter(({ markdown, isSettled }) => !isSettled?.() && addIfNew(seen, markdown));
+  }
+
+  private repeat(folded: Alert[]): void {
     // Text after a button would fold these too, so all the buttons come last.
     const cards = folded.filter(({ buttons }) => buttons?.length);
     this.say('*From the steps above:*');
