@@ -166,6 +166,27 @@ describe('the conversation', () => {
     assert.doesNotMatch(text, /From the steps above/);
   });
 
+  it('leaves changes that were not made in sight, unless the user refused them', async () => {
+    const window = await editor.open(project().dir);
+    await window.send('guard it', [
+      WRITE,
+      toolCall('ManageHooks', { action: 'add', event: 'PreToolUse', matcher: '(', command: 'exit 2' }),
+      toolCall('Write', { file_path: OWN_FILE, content: '{}' }),
+      LOOK,
+      'The guard is in place.',
+    ]);
+    await window.clickInChat('Refuse');
+    await window.turnEnded({ unfold: false });
+    await window.page.waitForTimeout(1000);
+    const [steps, repeated = ''] = (await window.visibleResponse()).split('From the steps above:');
+    await window.screenshot('changes not made');
+    assert.match(
+      steps.startsWith('Completed') ? repeated : steps,
+      /ManageHooks add .* failed[^]*hooks\.json · not run/,
+    );
+    assert.doesNotMatch(repeated, /new\.txt/);
+  });
+
   it('leaves a failed edit and open trust questions in sight, and repeats none that is answered', async () => {
     const folder = project({ '.git/HEAD': '', 'pkg/a.txt': 'one' });
     const window = await editor.open(`${folder.dir}/pkg`);

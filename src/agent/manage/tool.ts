@@ -58,6 +58,8 @@ const FIELDS = {
   ),
 };
 
+export const MANAGE_HOOKS = 'ManageHooks';
+
 /** The one tool for changing hooks, in `@hookline` and in other agents. `ask` gives undefined for a refusal. */
 export function manageHooks(
   manager: HookManager,
@@ -66,7 +68,7 @@ export function manageHooks(
 ): Tool<unknown> {
   const shell = `On this system, ${isWindows ? POWERSHELL : BASH}`;
   return defineTool({
-    name: 'ManageHooks',
+    name: MANAGE_HOOKS,
     description: `${PURPOSE}\n${shell}`,
     fields: FIELDS,
     prepare(input) {

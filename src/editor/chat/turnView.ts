@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { MANAGE_HOOKS } from '../../agent/manage/tool';
 import type { AgentUi, Answer, Question, Step } from '../../agent/ui';
 import type { Notice } from '../../api';
 import { count, cut } from '../../base/text';
@@ -46,6 +47,8 @@ export class TurnView implements AgentUi {
   private readonly lateNotices: Notice[] = [];
   /** How the latest change of each file ended. */
   private readonly edits = new Map<string, Step['end']>();
+  /** Whether the user has turned down the current step, and so knows that it did not run. */
+  private userRefused = false;
   private readonly mentioned = new Set<string>();
 
   constructor(
@@ -90,11 +93,13 @@ export class TurnView implements AgentUi {
     const line = `**${plain(tool)}** ${summary && code(summary)}${ending}${why}`;
     const isEdit = EDIT_TOOLS.includes(tool);
     if (isEdit) this.edits.set(summary, end);
+    const isSurprise = end === 'failed' || (end === 'refused' && !this.userRefused);
+    this.userRefused = false;
     if (this.signal.aborted) {
       this.lateStep = line;
       // Newer editors drop that too, and call the response completed.
       if (foldsSteps() !== undefined) inform(`${OWN_AGENT}: ${tool} ${summary}${ending}`);
-    } else if (isEdit && end === 'failed')
+    } else if (isSurprise && (isEdit || tool === MANAGE_HOOKS))
       this.alert({
         markdown: line,
         notice: { kind: 'warning', text: `${tool} ${summary}${ending}: ${reason}` },
@@ -195,6 +200,7 @@ export class TurnView implements AgentUi {
     const { buttons, answer } = this.buttons.offer(labels, signal);
     this.showButtons(buttons);
     const label = await answer;
+    this.userRefused = label === 'Refuse';
     if (label !== undefined) this.say(`*You chose: ${plain(label)}*`);
     return label;
   }
