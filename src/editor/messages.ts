@@ -41,10 +41,10 @@ export function showNotice(notice: Notice, agent: string): void {
   show(noticeLine(notice, agent));
 }
 
-/** VS Code shows only three notifications of a burst, so several notices share one. */
+/** VS Code shows only three notifications of a burst, and a cancelled step takes one, so more than two share one. */
 export async function showNotices(notices: Notice[], agent: string): Promise<void> {
   const shown = notices.filter(({ kind }) => kind !== 'ask');
-  if (shown.length < 2) return shown.forEach((notice) => showNotice(notice, agent));
+  if (shown.length < 3) return shown.forEach((notice) => showNotice(notice, agent));
   const labels = shown.map(noticeLabel);
   const counts = [...new Set(labels)].map(
     (label) => `${label} (${labels.filter((other) => other === label).length})`,
