@@ -267,6 +267,15 @@ describe('a search through very many files', () => {
     assert.match(reason, /more than 200,000 files/);
   });
 
+  it('takes a wildcard that fits thousands of files for their folder', async () => {
+    assert.equal((await largeProject('Read(.env)')(0, 'KEY', 'many/* many/1*')).decision, 'proceed');
+  });
+
+  it('asks about a line of thousands of searches', async () => {
+    const line = `. | ${'find . | xargs grep other | '.repeat(1000)} cat`;
+    assert.match((await largeProject('Read(.env)')(0, 'other', line)).reason, /too many places/);
+  });
+
   for (const rule of ['Read(~/.ssh/**)', 'Read(//etc/shadow)', 'Edit(.env)'])
     it(`does not ask for ${rule}, which cannot apply there`, async () => {
       assert.equal((await largeProject(rule)(101, 'KEY', 'last')).decision, 'proceed');

@@ -8,10 +8,10 @@ import { parseShell, type ShellLine } from '../shell/line';
 import { type Steps, stepsOf } from '../shell/steps';
 import { CommandLine, commandPlainlyFits } from './commandRule';
 import type { Fit } from './fit';
-import { searchesOfListed } from './listedFiles';
+import { searchesIn } from './listedFiles';
 import { type Bases, pathPattern, type Starts } from './pathRule';
 import { namesTool, patternOf, type Rule } from './rule';
-import { grepSearch, type ListedSearch, type Search, shellSearch, withListings } from './search';
+import { grepSearch, type Search, type Searches, withListings } from './search';
 import { Disk, pathsOf, type Target } from './targets';
 import { fits } from './wildcard';
 
@@ -50,7 +50,7 @@ export class Call {
     parsed?: ShellLine;
     line?: CommandLine;
     targets?: Target[];
-    searches?: ListedSearch[];
+    searches?: Searches;
   } = {};
 
   constructor(
@@ -126,7 +126,7 @@ export class Call {
       : [...this.fileTargets(), ...this.globTargets()]);
   }
 
-  get searches(): ListedSearch[] {
+  get searches(): Searches {
     return (this.known.searches ??= withListings(this.readSearches()));
   }
 
@@ -155,14 +155,8 @@ export class Call {
     return { steps: asBash.steps.concat(steps), unreadable: unreadable && asBash.unreadable };
   }
 
-  private readSearches(): Search[] {
-    if (SHELL_TOOLS.includes(this.tool)) {
-      const { steps } = this.line.reading;
-      return [
-        ...steps.flatMap((step) => shellSearch(step, this.disk)),
-        ...searchesOfListed(steps, this.disk),
-      ];
-    }
+  private readSearches(): Iterable<Search> {
+    if (SHELL_TOOLS.includes(this.tool)) return searchesIn(this.line.reading.steps, this.disk);
     if (this.tool !== 'Grep' || this.bases.filtersSearches) return [];
     return grepSearch(this.input, absolutePath(this.file ?? '', this.bases), this.bases.cwd);
   }

@@ -1,6 +1,6 @@
 // A line in which one program lists files and another prints them, as in `find . | xargs grep a`, is a search too.
 import { isTrackedByGit } from '../../base/git';
-import { getOrAdd } from '../../base/values';
+import { getOrAdd, memoize } from '../../base/values';
 import { UNKNOWN, WILD } from '../shell/expand';
 import { filesGivenTo } from '../shell/files';
 import type { SimpleCommand } from '../shell/line';
@@ -15,23 +15,25 @@ import {
   rootsOf,
   type Search,
   searchesBy,
+  shellSearch,
 } from './search';
 import { ALL_FILES, type SearchGlob, searchGlob } from './searchGlobs';
 import type { Disk } from './targets';
 
-export function searchesOfListed(steps: Step[], disk: Disk): Search[] {
-  const readers = steps.filter(printsUnknownFiles);
-  if (readers.length === 0) return [];
-  const listed = new Map<SimpleCommand, Search[]>();
-  for (const step of steps.filter((step) => !printsUnknownFiles(step)))
-    getOrAdd(listed, step.command, () => []).push(...listedBy(step, disk));
-  return readers.flatMap((reader) =>
-    [reader.command, ...reader.command.fedBy]
-      .flatMap((command) => listed.get(command) ?? [])
-      .map((search) =>
-        reader.program.searches ? { ...search, patterns: queryOf(reader).patterns } : search,
-      ),
-  );
+/** All the searches of a line, one by one, since a long line may hold more than can be checked. */
+export function* searchesIn(steps: Step[], disk: Disk): Generator<Search> {
+  const others = new Map<SimpleCommand, Step[]>();
+  const readers: Step[] = [];
+  for (const step of steps) {
+    yield* shellSearch(step, disk);
+    (printsUnknownFiles(step) ? readers : getOrAdd(others, step.command, () => [])).push(step);
+  }
+  const listOf = memoize((step: Step) => listedBy(step, disk));
+  for (const reader of readers) {
+    const query = reader.program.searches && { patterns: queryOf(reader).patterns };
+    for (const command of [reader.command, ...reader.command.fedBy])
+      for (const search of others.get(command)?.flatMap(listOf) ?? []) yield { ...search, ...query };
+  }
 }
 
 function printsUnknownFiles(step: Step): boolean {

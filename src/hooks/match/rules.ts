@@ -195,7 +195,7 @@ function* searchFits(
   starts: Starts,
   isExcepted: (file: string) => boolean,
 ): Work<Fit> {
-  for (const search of call.searches)
+  for (const search of call.searches.listed)
     for (const pattern of patterns) {
       const { root, realRoot, followsLinks } = search;
       yield;
@@ -215,7 +215,7 @@ function* searchFits(
           doubt: `the search takes in more than ${MAX_SEARCHED_FILES.toLocaleString('en')} files, too many to check`,
         };
     }
-  return false;
+  return call.searches.isCut && { doubt: 'the line searches too many places to check' };
 }
 
 const exceptionsIn = memoize((rules: readonly PermissionRule[]) =>

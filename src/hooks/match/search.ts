@@ -32,6 +32,9 @@ import { fits } from './wildcard';
 
 /** For all the searches of one call. */
 export const MAX_SEARCHED_FILES = 200_000;
+const MAX_SEARCHES = 2000;
+/** A wildcard that fits more is taken for the whole folder that it stands in. */
+const MAX_WILDCARD_ROOTS = 500;
 /** As patterns: the empty one fits every line. */
 export const EVERY_LINE = [''];
 const PRINTS_NO_LINES =
@@ -175,7 +178,7 @@ type Place = Pick<Search, 'root' | 'base' | 'skips'>;
 export function rootsOf(folder: string, name: string, disk: Disk): string[] {
   if (!name.includes(WILD) || name.replaceAll(WILD, '').includes('**')) return [rootOf(folder, name)];
   const found = disk.expand(path.resolve(folder, name));
-  return disk.isExhausted ? [rootOf(folder, name)] : found;
+  return disk.isExhausted || found.length > MAX_WILDCARD_ROOTS ? [rootOf(folder, name)] : found;
 }
 
 /** The path up to the folder in which its first wildcard stands. */
@@ -213,21 +216,30 @@ interface Listing {
 }
 
 /** A search, with the files that it goes through. They are listed once, and only if a rule asks for them. */
-export interface ListedSearch extends Search {
+interface ListedSearch extends Search {
   realRoot: string;
   list: () => Work<Listing>;
 }
 
-export function withListings(searches: Search[]): ListedSearch[] {
+export interface Searches {
+  listed: ListedSearch[];
+  /** There are more than these. */
+  isCut: boolean;
+}
+
+export function withListings(searches: Iterable<Search>): Searches {
   const budget = { left: MAX_SEARCHED_FILES };
   const lists = new Map<string, ListedSearch['list']>();
-  return searches.map((search) => ({
-    ...search,
-    realRoot: realPath(search.root),
-    list: getOrAdd(lists, `${search.followsLinks} ${search.root}`, () =>
-      shared(() => filesUnder(search.root, budget, search.followsLinks)),
-    ),
-  }));
+  const listed: ListedSearch[] = [];
+  for (const search of searches) {
+    if (listed.length === MAX_SEARCHES) return { listed, isCut: true };
+    const { root, followsLinks } = search;
+    const list = getOrAdd(lists, `${followsLinks} ${root}`, () =>
+      shared(() => filesUnder(root, budget, followsLinks)),
+    );
+    listed.push({ ...search, realRoot: realPath(root), list });
+  }
+  return { listed, isCut: false };
 }
 
 /** Nearest first. It stops once the entries have overdrawn the budget. */
