@@ -30,8 +30,19 @@ describe('diagnosis in the editor', () => {
     await editorAt(window, 'hooks.json', 5);
     await window.page.locator('.squiggly-error').waitFor();
     await window.command('Go to Next Problem (Error, Warning, Info)');
-    await window.command('Quick Fix...');
-    await window.page.locator('.action-widget', { hasText: 'Move the rule to "if"' }).waitFor();
+    const fix = window.page.locator('.action-widget', { hasText: 'Move the rule to "if"' });
+    // The editor drops the request if another provider, such as that for JSON, arrives meanwhile.
+    await eventually(
+      async () => {
+        await window.command('Quick Fix...');
+        return fix.waitFor({ timeout: 5000 }).then(
+          () => true,
+          () => false,
+        );
+      },
+      'the quick fix',
+      40_000,
+    );
     await window.screenshot('quick fix');
     await window.page.keyboard.press('Enter');
 
