@@ -322,14 +322,6 @@ describe('rules', () => {
     );
   });
 
-  it('see a denied file in the last of many folders, and through a link to a folder above it', () => {
-    write(bases.cwd, 'last/config/keys.json', 'TOKEN=1');
-    symlinkSync('last/config', path.join(bases.cwd, 'linked'));
-    const folders = Array.from({ length: 40 }, (_, index) => `part${index}`).join(' ');
-    const search = (where) => decide(['Read(/last/config/*.json)'], `grep -r TOKEN ${where}`);
-    assert.deepEqual([folders, `${folders} .`, 'linked/'].map(search), ['pass', 'ask', 'ask']);
-  });
-
   it('take no stray field for what a call does', () => {
     assert.equal(decide(['Read(.env)'], ['Read', { file_path: '.env', command: 'ls' }]), 'deny');
     assert.equal(decide(['Read(keys/**)'], ['Grep', { path: 'keys/a', file_path: 'b' }]), 'deny');

@@ -241,6 +241,19 @@ describe('a reader that is given the names of files', () => {
     });
 });
 
+describe('a search with a denied file far from its start', () => {
+  it('finds it in the last of many folders, and through a link to a folder above it', async () => {
+    const world = createWorld();
+    world.personal({ permissions: { deny: ['Read(/last/config/*.json)'] } });
+    world.write('last/config/keys.json', 'TOKEN=1');
+    symlinkSync('last/config', path.join(world.folder, 'linked'));
+    const folders = Array.from({ length: 40 }, (_, index) => `part${index}`).join(' ');
+    const search = async (where) => (await world.fire(bash(`grep -r TOKEN ${where}`))).decision;
+    const decisions = await Promise.all([folders, `${folders} .`, 'linked/'].map(search));
+    assert.deepEqual(decisions, ['proceed', 'ask', 'ask']);
+  });
+});
+
 describe('a search through very many files', () => {
   const FILES = 2000;
   const links = (amount) => Array.from({ length: amount }, (_, index) => `link${index}/`);
