@@ -5,6 +5,13 @@ import path from 'node:path';
 import { write } from '../support/scratch';
 import { bash, createWorld } from '../support/world';
 
+function projectDenying(deny, files) {
+  const world = createWorld();
+  world.personal({ permissions: { deny } });
+  for (const [file, text] of Object.entries(files)) world.write(file, text);
+  return world;
+}
+
 describe('a shell search through a folder with a denied file', () => {
   for (const [decision, lines] of Object.entries({
     ask: [
@@ -51,15 +58,12 @@ describe('a shell search through a folder with a denied file', () => {
   }))
     for (const line of lines)
       it(`gives ${decision} for ${line}`, async () => {
-        const world = createWorld();
-        world.personal({ permissions: { deny: ['Read(.env)', 'Read(*.pem)', 'Edit(a.lock)'] } });
-        const files = {
+        const world = projectDenying(['Read(.env)', 'Read(*.pem)', 'Edit(a.lock)'], {
           'app/.env': 'API_KEY=1',
           'app/a.pem': 'BEGIN',
           'src/a.ts': 'KEY',
           'a.lock': 'locked',
-        };
-        for (const [file, text] of Object.entries(files)) world.write(file, text);
+        });
         assert.equal((await world.fire(bash(line))).decision, decision);
       });
 });
@@ -225,15 +229,12 @@ describe('a reader that is given the names of files', () => {
     git ls-files | grep "$HOME"`;
   for (const line of LINES.trim().split(/\n */))
     it(`asks only if it prints a denied file: ${line}`, async () => {
-      const world = createWorld();
-      world.personal({ permissions: { deny: ['Read(.env)', 'Read(*.pem)'] } });
-      const files = {
+      const world = projectDenying(['Read(.env)', 'Read(*.pem)'], {
         'app/.env': 'KEY=hush',
         'app/a.pem': 'BEGIN hush',
         'src/a.ts': 'KEY other',
         '.gitignore': '.env',
-      };
-      for (const [file, text] of Object.entries(files)) world.write(file, text);
+      });
       const options = { cwd: world.folder, env: world.env, encoding: 'utf8' } as const;
       execFileSync('sh', ['-c', 'git init -q && git add .'], options);
       const leaks = spawnSync('bash', ['--norc', '-c', line], options).stdout.includes('hush');
@@ -311,15 +312,12 @@ describe('git grep above a denied file that git ignores', () => {
     ['proceed', 'cd src && git grep KEY', 'add -f .env'],
   ])
     it(`gives ${decision} for ${[...setup, line].join(', then ')}`, async () => {
-      const world = createWorld();
-      world.personal({ permissions: { deny: ['Read(.env)'] } });
-      for (const [file, text] of Object.entries({
+      const world = projectDenying(['Read(.env)'], {
         '.env': 'KEY=1',
         'sample.env': 'KEY=',
         'src/a.ts': 'KEY',
         '.gitignore': '.env',
-      }))
-        world.write(file, text);
+      });
       const options = { cwd: world.folder, env: { PATH: process.env.PATH } };
       for (const args of ['init -q', ...setup]) execFileSync('git', args.split(' '), options);
       assert.equal((await world.fire(bash(line))).decision, decision);
