@@ -233,7 +233,8 @@ export class HookSession implements Session {
   }
 
   /** The plan for the event as hooks are to see it, with their code as it last was. Without `groups`, the hook files are read afresh. */
-  plan(given: HookEvent, groups = this.groupsFor(given), gate = this.engine.gate()): Plan {
+  plan(given: HookEvent, groups = this.groupsFor(given)): Plan {
+    const gate = this.engine.gate();
     return atOnce(plan(this.asHooksSee(given, gate), groups, gate, this.chat));
   }
 
