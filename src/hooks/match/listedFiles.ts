@@ -2,9 +2,9 @@
 import { isTrackedByGit } from '../../base/git';
 import { getOrAdd, memoize } from '../../base/values';
 import { UNKNOWN, WILD } from '../shell/expand';
-import { filesGivenTo } from '../shell/files';
+import { filesGivenTo, gitCommandIn } from '../shell/files';
 import type { SimpleCommand } from '../shell/line';
-import { type Arguments, hasOption, readArguments } from '../shell/options';
+import { type Arguments, hasOption } from '../shell/options';
 import { isIn } from '../shell/programs';
 import type { Step } from '../shell/steps';
 import {
@@ -12,9 +12,9 @@ import {
   placesInRepository,
   printsLines,
   queryOf,
-  rootsOf,
   type Search,
   searchesBy,
+  searchRoots,
   shellSearch,
 } from './search';
 import { ALL_FILES, type SearchGlob, searchGlob } from './searchGlobs';
@@ -47,9 +47,8 @@ function printsUnknownFiles(step: Step): boolean {
 
 function listedBy(step: Step, disk: Disk): Search[] {
   if (step.name === 'find') return foundBy(step, disk);
-  const [subcommand] = step.operands;
-  if (step.name !== 'git' || subcommand?.value !== 'ls-files') return searchesBy(step, disk);
-  return listedByGit(readArguments(step.words.slice(step.words.indexOf(subcommand) + 1), {}), step.folders);
+  const lsFiles = gitCommandIn(step, 'ls-files');
+  return lsFiles ? listedByGit(lsFiles, step.folders) : searchesBy(step, disk);
 }
 
 function listedByGit(args: Arguments, folders: string[]): Search[] {
@@ -77,9 +76,7 @@ function foundBy({ words, folders, program }: Step, disk: Disk): Search[] {
   const starts = upTo((arg) => /^[-(!]/.test(arg));
   const globs = globsIn(upTo((arg) => isIn(program.execs, arg)).map((arg) => arg.replaceAll(WILD, '')));
   return folders.flatMap((folder) =>
-    (starts.length > 0 ? starts : ['.'])
-      .flatMap((name) => rootsOf(folder, name, disk))
-      .map((root) => ({ root, patterns: EVERY_LINE, globs, followsLinks })),
+    searchRoots(folder, starts, disk).map((root) => ({ root, patterns: EVERY_LINE, globs, followsLinks })),
   );
 }
 

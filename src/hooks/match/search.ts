@@ -13,7 +13,7 @@ import { addIfNew, getOrAdd, uniqueBy } from '../../base/values';
 import { isInstalled } from '../code/kinds';
 import { MAX_FILE_BYTES } from '../limits';
 import { asGlob, UNKNOWN, WILD } from '../shell/expand';
-import { gitGrepIn } from '../shell/files';
+import { gitCommandIn } from '../shell/files';
 import { hasOption, optionValues } from '../shell/options';
 import { isIn } from '../shell/programs';
 import type { Invocation, Step } from '../shell/steps';
@@ -74,7 +74,7 @@ function readingsOf(glob: string): string[] {
 
 /** For `grep -r` and its kin. */
 export function shellSearch(step: Step, disk: Disk): Search[] {
-  return printsLines(gitGrepIn(step) ?? step) ? searchesBy(step, disk) : [];
+  return printsLines(gitCommandIn(step, 'grep') ?? step) ? searchesBy(step, disk) : [];
 }
 
 export function printsLines(grep: Invocation): boolean {
@@ -89,7 +89,7 @@ function listsOthers(grep: Invocation): boolean {
 
 /** Whether it prints lines or only names. */
 export function searchesBy(step: Step, disk: Disk): Search[] {
-  const grep = gitGrepIn(step) ?? step;
+  const grep = gitCommandIn(step, 'grep') ?? step;
   const { searches, follows, input, filters } = grep.program;
   if (searches === 'if told' ? !isToldToRecurse(grep) : searches === undefined) return [];
   const { patterns, operands } = queryOf(grep);
@@ -97,13 +97,12 @@ export function searchesBy(step: Step, disk: Disk): Search[] {
   const seesIgnored =
     hasOption(grep, '--no-exclude-standard') ||
     (hasOption(grep, '--no-index') && !hasOption(grep, '--exclude-standard'));
+  // ripgrep holds its globs to a path as that was given.
+  const climbs = operands.some((name) => name.includes('..'));
   const places = step.folders.flatMap((folder): Place[] =>
     searches === 'repository'
       ? placesInRepository(folder, operands, seesIgnored)
-      : (operands.length > 0 ? operands : ['.'])
-          .flatMap((name) => rootsOf(folder, name, disk))
-          // ripgrep holds its globs to a path as that was given.
-          .map((root) => ({ root, base: operands.some((name) => name.includes('..')) ? undefined : folder })),
+      : searchRoots(folder, operands, disk).map((root) => ({ root, base: climbs ? undefined : folder })),
   );
   const query = { patterns, globs: globsOf(grep), followsLinks: hasOption(grep, follows) };
   return uniqueBy(places, ({ root }) => root).map((place) => ({ ...place, ...query }));
@@ -174,11 +173,14 @@ function isToldToRecurse(grep: Invocation): boolean {
 
 type Place = Pick<Search, 'root' | 'base' | 'skips'>;
 
-/** In some shells `**` spans folders. */
-export function rootsOf(folder: string, name: string, disk: Disk): string[] {
-  if (!name.includes(WILD) || name.replaceAll(WILD, '').includes('**')) return [rootOf(folder, name)];
-  const found = disk.expand(path.resolve(folder, name));
-  return disk.isExhausted || found.length > MAX_WILDCARD_ROOTS ? [rootOf(folder, name)] : found;
+/** Where a program starts that is given these paths. With none, that is its own folder. */
+export function searchRoots(folder: string, names: string[], disk: Disk): string[] {
+  return (names.length > 0 ? names : ['.']).flatMap((name) => {
+    // In some shells `**` spans folders.
+    if (!name.includes(WILD) || name.replaceAll(WILD, '').includes('**')) return rootOf(folder, name);
+    const found = disk.expand(path.resolve(folder, name));
+    return disk.isExhausted || found.length > MAX_WILDCARD_ROOTS ? rootOf(folder, name) : found;
+  });
 }
 
 /** The path up to the folder in which its first wildcard stands. */
@@ -229,15 +231,16 @@ export interface Searches {
 
 export function withListings(searches: Iterable<Search>): Searches {
   const budget = { left: MAX_SEARCHED_FILES };
-  const lists = new Map<string, ListedSearch['list']>();
+  const places = new Map<string, Pick<ListedSearch, 'realRoot' | 'list'>>();
   const listed: ListedSearch[] = [];
   for (const search of searches) {
     if (listed.length === MAX_SEARCHES) return { listed, isCut: true };
     const { root, followsLinks } = search;
-    const list = getOrAdd(lists, `${followsLinks} ${root}`, () =>
-      shared(() => filesUnder(root, budget, followsLinks)),
-    );
-    listed.push({ ...search, realRoot: realPath(root), list });
+    const place = getOrAdd(places, `${followsLinks} ${root}`, () => ({
+      realRoot: realPath(root),
+      list: shared(() => filesUnder(root, budget, followsLinks)),
+    }));
+    listed.push({ ...search, ...place });
   }
   return { listed, isCut: false };
 }

@@ -63,7 +63,7 @@ function redirected({ redirects, folders }: Step): NamedFile[] {
 /** The files that a program's arguments name. */
 export function filesGivenTo(step: Invocation): Operand[] {
   const { name: called, program, started } = step;
-  const gitGrep = gitGrepIn(step);
+  const gitGrep = gitCommandIn(step, 'grep');
   if (gitGrep) return filesGivenTo(gitGrep);
   const recursive = hasOption(step, '-r -R --recursive');
   const named = (names: string[], writes: boolean, doubt?: string): Operand[] =>
@@ -90,11 +90,14 @@ export function filesGivenTo(step: Invocation): Operand[] {
   return files.concat(named(operands, action === 'move'), { name: target ?? '.', writes: true, receives });
 }
 
-/** `git grep` as a program of its own, since it takes its arguments as grep does. */
-export function gitGrepIn({ name, words, operands: [subcommand] }: Invocation): Invocation | undefined {
-  if (name !== 'git' || subcommand?.value !== 'grep') return undefined;
-  const [own, program] = [words.slice(words.indexOf(subcommand)), programCalled('git-grep')];
-  return { words: own, name: 'git-grep', program, ...readArguments(own.slice(1), program) };
+/** A subcommand of git as a program of its own, since `git grep` takes its arguments as grep does. */
+export function gitCommandIn(
+  { name, words, operands: [first] }: Invocation,
+  subcommand: string,
+): Invocation | undefined {
+  if (name !== 'git' || first?.value !== subcommand) return undefined;
+  const [own, program] = [words.slice(words.indexOf(first)), programCalled(`git-${subcommand}`)];
+  return { words: own, name: `git-${subcommand}`, program, ...readArguments(own.slice(1), program) };
 }
 
 /** What a search's glob picks out. `*.ts` stands for a kind of name, and not for each file that has it. */
