@@ -1,7 +1,7 @@
 import { fstatSync, readFileSync } from 'node:fs';
 import { codeOf, messageOf } from '../base/errors';
 import { visibleText } from '../base/text';
-import { asciiJson } from '../process/asciiJson';
+import { jsonForAgent } from '../relay/answers';
 
 /** What every command that reports takes. */
 export const REPORT_OPTIONS = { folder: { type: 'string' }, json: { type: 'boolean' } } as const;
@@ -34,7 +34,7 @@ export function printJson(value: object): void {
 
 export function printJsonLine(value: object): void {
   survivePipeErrors();
-  process.stdout.write(`${asciiJson(value)}\n`);
+  process.stdout.write(`${jsonForAgent(value)}\n`);
 }
 
 export function indent(lines: string[]): string[] {

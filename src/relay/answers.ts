@@ -1,5 +1,6 @@
 // The answers that several agents have in common.
 import { isToolEvent, kindOf } from '../hooks/events';
+import { asciiJson } from '../process/asciiJson';
 import { objects, type Payload, type Reply } from './adapter';
 
 const PERMISSIONS = { proceed: undefined, allow: 'allow', ask: 'ask', block: 'deny', halt: 'deny' } as const;
@@ -76,10 +77,10 @@ function paragraphs(texts: (string | false)[]): string | undefined {
 }
 
 /** Copilot and Codex drop an answer with half of a surrogate pair, as a hook leaves that cuts a text, and go on. */
-export function wellFormed(line: object): object {
-  const mended = (_: string, value: unknown): unknown =>
-    typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\ufffd') : value;
-  return JSON.parse(JSON.stringify(line, mended)) as object;
+export function jsonForAgent(line: object): string {
+  return asciiJson(line, (_, value) =>
+    typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\ufffd') : value,
+  );
 }
 
 /** A hooks file in Claude Code's shape, which Codex and Gemini CLI have too. */

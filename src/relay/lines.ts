@@ -7,9 +7,9 @@ import { Socket } from 'node:net';
 import path from 'node:path';
 import { quietly } from '../base/errors';
 import { type Places, statePath } from '../hooks/places';
-import { asciiJson } from '../process/asciiJson';
 import { systemToolEnv } from '../process/environment';
 import { readerOf } from '../process/linuxStdio';
+import { jsonForAgent } from './answers';
 
 /** Calls beyond these go the slow way. */
 export const LINE_NAMES = Array.from({ length: 16 }, (_, index) => String(index));
@@ -59,7 +59,7 @@ function listen(stem: string, onCall: (call: LineCall) => void): void {
   });
   const hangUp = new AbortController();
   const chunks: Buffer[] = [];
-  const send: LineCall['send'] = (kind, line = {}) => void output.write(`${kind} ${asciiJson(line)}\n`);
+  const send: LineCall['send'] = (kind, line = {}) => void output.write(`${kind} ${jsonForAgent(line)}\n`);
 
   const input = readerOf(openSync(`${stem}.in`, READ), (chunk) => {
     chunks.push(Buffer.from(chunk));

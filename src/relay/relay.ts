@@ -29,7 +29,6 @@ import {
   type Step,
   TIMEOUT_S,
 } from './adapter';
-import { wellFormed } from './answers';
 import type { Caller } from './caller';
 import { RelayedChat } from './chat';
 import { noteEvent } from './lastEvent';
@@ -64,7 +63,7 @@ export async function relay(agent: AgentAdapter, host: RelayHost): Promise<void>
   const call = new RelayCall(agent, host);
   const decided = await call.decide().catch((error: unknown) => call.crashed(error));
   // The launcher answers for a relay that was told to end.
-  if (!host.cancelled.aborted) host.answer(wellFormed(call.answerTo(decided)));
+  if (!host.cancelled.aborted) host.answer(call.answerTo(decided));
   if (call.event) noteEvent(host.engine.places, agent, call.event);
 }
 
@@ -280,7 +279,7 @@ class RelayCall {
 
   private show(text: string, warning?: string): void {
     if (warning) this.warnings.push(this.worded(warning));
-    if (this.dialect.progress) this.host.show(wellFormed(this.dialect.progress(this.worded(text))));
+    if (this.dialect.progress) this.host.show(this.dialect.progress(this.worded(text)));
     else this.messages.push(this.worded(text));
   }
 
